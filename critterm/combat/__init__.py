@@ -1,0 +1,1 @@
+"""The pure core: state, events, and the commands that decide them."""

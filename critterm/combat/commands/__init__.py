@@ -1,0 +1,1 @@
+"""Every command that can change a fight, each with the rule that decides it."""

@@ -1,0 +1,1 @@
+"""Dice notation, rolling, and the results that people type or call."""

@@ -1,0 +1,174 @@
+"""Dice notation: text in, an expression tree out."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple, NoReturn
+
+from critterm.errors import Refusal, quoted
+
+MAX_LENGTH = 300
+MAX_NESTING = 20
+MAX_DICE = 10_000
+MAX_NUMBER = 1_000_000
+FUNCTIONS = ("min", "max", "mod")
+COMMON_SIDES = (3, 4, 6, 8, 10, 12, 20)
+
+_TOKEN = re.compile(r"\s*(\d*d(?:\d+|%)(?:k[hl]?\d*)?|\d+|min|max|mod|[-+*x/(),])", re.ASCII)
+_DICE = re.compile(r"(\d*)d(\d+|%)(?:(k[hl]?)(\d*))?")
+_RANGE = re.compile(r"\s*(\d{1,6})-(\d{1,6})\s*([-+]\s*\d+)?\s*", re.ASCII)
+_TYPOGRAPHY = str.maketrans("×–−—", "x---")
+
+
+class Dice(NamedTuple):
+    """`number` dice, of which the `keep` highest (or lowest) count."""
+
+    number: int
+    sides: int
+    keep: int
+    lowest: bool = False
+
+    def __str__(self) -> str:
+        kept = f"k{'l' if self.lowest else 'h'}{self.keep}" if self.keep < self.number else ""
+        return f"{self.number if self.number > 1 else ''}d{self.sides}{kept}"
+
+
+class Pool(NamedTuple):
+    """Dice that are thrown and added together, so that one typed value stands for them all."""
+
+    dice: tuple[Dice, ...]
+
+    def __str__(self) -> str:
+        return "+".join(map(str, self.dice))
+
+
+class Sum(NamedTuple):
+    terms: tuple["Expression", ...]
+
+
+class Operation(NamedTuple):
+    """`*`, `/` or one of FUNCTIONS."""
+
+    operator: str
+    left: "Expression"
+    right: "Expression"
+
+
+Expression = int | Pool | Sum | Operation
+
+
+@lru_cache(maxsize=2048)
+def parse(text: str) -> Expression:
+    return _Parser(text).whole()
+
+
+def range_as_dice(text: str) -> str:
+    """Old modules write 2d4 as `2-8`. Any other text comes back as it is."""
+    match = _RANGE.fullmatch(text.translate(_TYPOGRAPHY))
+    if not match or int(match[1]) >= int(match[2]):
+        return text
+    low, high = int(match[1]), int(match[2])
+    number = 1
+    for candidate in (low, 1, 2, 3, 4):
+        fits = candidate > 0 and (high - low) % candidate == 0 and 0 <= low - candidate <= 4
+        if fits and (high - low) // candidate + 1 in COMMON_SIDES:
+            number = candidate
+            break
+    bonus = low - number + int((match[3] or "0").replace(" ", ""))
+    return f"{number}d{(high - low) // number + 1}{f'{bonus:+}' if bonus else ''}"
+
+
+def _added(terms: list[Expression]) -> Expression:
+    """A sum with all its plain dice gathered into one pool."""
+    dice = tuple(die for term in terms if isinstance(term, Pool) for die in term.dice)
+    rest = [term for term in terms if not isinstance(term, Pool)]
+    gathered = [Pool(dice), *rest] if dice else rest
+    return gathered[0] if len(gathered) == 1 else Sum(tuple(gathered))
+
+
+def _negated(term: Expression) -> Expression:
+    return -term if isinstance(term, int) else Operation("*", -1, term)
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        if len(text) > MAX_LENGTH:
+            self.refuse(f"longer than {MAX_LENGTH} characters")
+        source = text.translate(_TYPOGRAPHY).lower()
+        if stray := _TOKEN.sub(" ", source).split():
+            self.refuse(f"{quoted(stray[0])} is not notation (try 2d6+1)")
+        self.tokens: list[str] = _TOKEN.findall(source)[::-1]
+        self.dice_count = 0
+
+    def refuse(self, cause: str) -> NoReturn:
+        raise Refusal(f"bad dice {quoted(self.text)}: {cause}")
+
+    def take(self, *wanted: str) -> str | None:
+        return self.tokens.pop() if self.tokens and self.tokens[-1] in wanted else None
+
+    def expect(self, token: str) -> None:
+        if not self.take(token):
+            self.refuse(f"missing {token}")
+
+    def whole(self) -> Expression:
+        expression = self.sum(0)
+        if self.tokens:
+            self.refuse(f"unexpected {self.tokens[-1]}")
+        return expression
+
+    def sum(self, depth: int) -> Expression:
+        terms = [self.product(depth)]
+        while sign := self.take("+", "-"):
+            term = self.product(depth)
+            terms.append(term if sign == "+" else _negated(term))
+        return _added(terms)
+
+    def product(self, depth: int) -> Expression:
+        left = self.factor(depth)
+        while operator := self.take("*", "x", "/"):
+            left = Operation("/" if operator == "/" else "*", left, self.factor(depth))
+        return left
+
+    def factor(self, depth: int) -> Expression:
+        if depth > MAX_NESTING:
+            self.refuse(f"nested more than {MAX_NESTING} deep")
+        if sign := self.take("+", "-"):
+            term = self.factor(depth + 1)
+            return term if sign == "+" else _negated(term)
+        if self.take("("):
+            inner = self.sum(depth + 1)
+            self.expect(")")
+            return inner
+        if function := self.take(*FUNCTIONS):
+            self.expect("(")
+            left = self.sum(depth + 1)
+            self.expect(",")
+            right = self.sum(depth + 1)
+            self.expect(")")
+            return Operation(function, left, right)
+        if not self.tokens:
+            self.refuse("it ends too soon")
+        token = self.tokens.pop()
+        if token.isdigit():
+            return self.number(token)
+        if match := _DICE.fullmatch(token):
+            return Pool((self.dice(match),))
+        self.refuse(f"unexpected {token}")
+
+    def number(self, digits: str) -> int:
+        if int(digits) > MAX_NUMBER:
+            self.refuse(f"numbers stop at {MAX_NUMBER:,}")
+        return int(digits)
+
+    def dice(self, match: re.Match[str]) -> Dice:
+        number = int(match[1] or 1)
+        sides = 100 if match[2] in ("%", "00") else self.number(match[2])
+        keep = int(match[4] or 1) if match[3] else number
+        self.dice_count += number
+        if self.dice_count > MAX_DICE:
+            self.refuse(f"more than {MAX_DICE:,} dice")
+        if not number or not sides:
+            self.refuse("there is nothing to roll")
+        if not 1 <= keep <= number:
+            self.refuse(f"cannot keep {keep} of {number}")
+        return Dice(number, sides, keep, lowest=match[3] == "kl")

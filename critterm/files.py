@@ -1,0 +1,44 @@
+"""Reading the files that users bring, within stated limits."""
+
+from pathlib import Path
+from typing import Any
+
+import rtoml
+
+from critterm.errors import Refusal
+from critterm.model import scrubbed
+
+MEGABYTE = 1 << 20
+MAX_FILE_BYTES = 32 * MEGABYTE
+# What editors and spreadsheets save. Short files are misjudged when every code page competes.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def decoded(data: bytes, source: str) -> str:
+    """Text with Unix line ends, whichever way it was saved."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if match is None:
+        raise Refusal(f"{source} is not a text file")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise Refusal(f"cannot read {scrubbed(str(path))}: {error.strerror}") from None
+    if len(data) > limit:
+        raise Refusal(f"{scrubbed(path.name)} is larger than {limit // MEGABYTE} MB")
+    return decoded(data, scrubbed(path.name))
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    try:
+        return rtoml.loads(text)
+    except rtoml.TomlParsingError as error:
+        lines = str(error).strip().splitlines()
+        cause = scrubbed(": ".join(dict.fromkeys([lines[0], lines[-1]])))
+        raise Refusal(f"{scrubbed(source)}: {cause[:200]}") from None

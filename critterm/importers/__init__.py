@@ -1,0 +1,1 @@
+"""Monsters, parties and tables from other people's formats."""

@@ -1,0 +1,1 @@
+"""The save file, and the history of undo, redo and amendments that it holds."""

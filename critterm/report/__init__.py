@@ -1,0 +1,1 @@
+"""Words and figures about a fight: narration, cards, statistics and exports."""

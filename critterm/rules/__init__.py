@@ -1,0 +1,1 @@
+"""Rulesets as data: their schema, loading, checking and wording."""

@@ -1,0 +1,38 @@
+"""Body parts, and the regions that hold them."""
+
+from typing import Literal
+
+Region = Literal["head", "torso", "abdomen", "arm", "leg", "foreleg", "wing", "tail"]
+Side = Literal["left", "right"]
+
+LIMBS: tuple[Region, ...] = ("arm", "leg", "foreleg", "wing")
+
+_PARTS: dict[Region, str] = {
+    "head": "head skull brain face eye ear nose snout jaw tongue teeth scalp throat neck",
+    "torso": "torso chest ribs sternum spine back heart lung",
+    "abdomen": "abdomen gut pelvis kidney liver spleen stomach spine",
+    "arm": "arm shoulder elbow forearm wrist hand finger thumb",
+    "leg": "leg hip thigh knee calf ankle foot toe",
+    "foreleg": "leg shoulder knee wrist foot claw",
+    "wing": "wing shoulder wrist claw",
+    "tail": "tail",
+}
+PARTS: dict[Region, list[str]] = {region: names.split() for region, names in _PARTS.items()}
+
+
+def place(part: str, located: Region | None) -> tuple[str, Region]:
+    """The part that a row means and its region.
+
+    `limb` is whichever was hit, and `hip/shoulder` is the one that belongs there.
+    """
+    if part == "limb":
+        return PARTS[located or "arm"][0], located or "arm"
+    names = part.split("/")
+    if located:
+        for name in names:
+            if name in PARTS[located]:
+                return name, located
+    homes = [region for region, parts in PARTS.items() if names[0] in parts]
+    if located and (not homes or (located in LIMBS and homes[0] in LIMBS)):
+        return names[0], located
+    return names[0], homes[0] if homes else "torso"

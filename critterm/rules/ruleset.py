@@ -1,0 +1,238 @@
+"""The schema of a ruleset: its base game's procedures, its triggers and its tables."""
+
+import re
+from functools import cached_property, lru_cache
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from critterm.errors import Refusal, quoted, unknown
+from critterm.model import Model, Text, parsed_by
+from critterm.rules.amounts import Amount, number_as_text
+from critterm.rules.body import Region
+from critterm.rules.effects import Effects, Percent, Test
+from critterm.rules.predicates import Question
+from critterm.rules.timing import Duration, Until
+
+T = TypeVar("T")
+
+BODIES = ("humanoid", "animal", "monster")
+EDGES = ("slashing", "piercing", "bludgeoning")
+TEMPLATES = {"{body}": BODIES, "{edge}": EDGES}
+"""What a `roll` may leave open in a table's name: the victim's body and the weapon's edge."""
+
+
+@lru_cache(maxsize=1024)
+def parse_range(text: str) -> range:
+    """`7`, `01-60` or `96-00`, where 00 is 100."""
+    match = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4}))?\s*", text, re.ASCII)
+    if match:
+        low, high = (100 if end == "00" else int(end) for end in (match[1], match[2] or match[1]))
+        if low <= high:
+            return range(low, high + 1)
+    raise Refusal(f"{quoted(text)} is not a range such as 7 or 96-00")
+
+
+class Row(Model):
+    span: Annotated[str, BeforeValidator(number_as_text), parsed_by(parse_range)] | None = Field(
+        None, alias="range"
+    )
+    label: Text
+    when: Question | None = None
+    """On a rolled table, a row that does not apply is rerolled. A lookup takes the first."""
+    do: Effects = ()
+    ruling: Text | None = None
+    """critterm's reading, where the source was unclear."""
+
+    @property
+    def faces(self) -> range:
+        return parse_range(self.span) if self.span else range(0)
+
+
+class Table(Model):
+    title: Text = ""
+    die: Amount | None = None
+    """None for a lookup."""
+    name: Text = "effect"
+    """The name under which the DM types this table's die."""
+    rows: tuple[Row, ...] = Field(min_length=1)
+    ruling: Text | None = None
+
+    def row_at(self, value: int) -> int | None:
+        """The index of the row for `value`. The end rows are open, for modified rolls."""
+        faces = [row.faces for row in self.rows]
+        value = max(min(span.start for span in faces), min(value, max(s.stop for s in faces) - 1))
+        return next((index for index, span in enumerate(faces) if value in span), None)
+
+
+class Trigger(Model):
+    """When a roll becomes a critical or a fumble, and what follows."""
+
+    when: Question
+    always: Effects = ()
+    confirm: bool = False
+    """Roll the attack again: a critical must hit, and a fumble must miss."""
+    chance: Amount | None = None
+    unconfirmed: Effects = ()
+    do: Effects = ()
+
+
+class Game(Model):
+    """What a fight needs in order to be shown. The save keeps a copy."""
+
+    base: Text = "2e"
+    ascending: bool = False
+    """AC, attack bonuses, saves and initiative all count upward, as in the d20 games."""
+    round_seconds: int = Field(12, ge=1, le=600)
+    reroll: bool = True
+
+
+class Turns(Model):
+    initiative: Amount = "d10"
+    same_count: bool = False
+    """A duration in rounds ends at the point of the order where it began."""
+    lasting_delay: bool = False
+    morale: Amount = "2d10"
+
+
+class Attacks(Model):
+    multiplies: Literal["all", "weapon", "dice"] = "all"
+    """What a multiplier takes in: everything, the dice and the weapon's plus, or the dice."""
+    situations: dict[Text, int] = Field(default_factory=dict)
+    """Words that modify one attack, such as `rear`."""
+    situation_effects: dict[Text, Effects] = Field(default_factory=dict)
+    """What such a word costs the attacker."""
+    backstab: Amount = "1"
+
+
+class DeathSaves(Model):
+    needed: int
+    count: int
+
+
+class Dying(Model):
+    dead_at: int = Field(-10, le=0)
+    disabled_at_zero: bool = False
+    stabilise: Test | None = None
+    """Rolled at each round's end. On a failure, or with no test, `loss` is lost."""
+    loss: int = 1
+    saves: DeathSaves | None = None
+    """With death saves, hit points stop at 0 and `dead_at` is not used."""
+    aid: Test | None = None
+
+
+class Resting(Model):
+    every: Duration = "1 day"
+    hp: Amount = "1"
+    hp_in_bed: Amount = "3"
+    wounds: int = Field(2, ge=1)
+    ability: int = 1
+    ability_in_bed: int = 1
+
+
+class Cure(Model):
+    title: Text
+    dice: Amount | None = None
+    potency: int | None = None
+    """By default the most that its dice can show."""
+    full: bool = False
+    counts_as: tuple[Text, ...] = ()
+    ends: tuple[Text, ...] = ()
+    """Conditions that it lifts."""
+
+
+class Grade(Model):
+    severity: int = Field(1, ge=1, le=6)
+    until: Until = ("healed",)
+    exclusive: bool = False
+    """The casting that closes it gives no hit points."""
+    caps: dict[Text, Percent] = Field(default_factory=dict)
+    """By part, then region, then `other`."""
+    leaves: Text | None = None
+    boneless: tuple[Text, ...] = ()
+    """Parts in which it leaves nothing."""
+    do: Effects = ()
+
+
+class Aid(Model):
+    """One way to bind a bleeding wound."""
+
+    trained: bool = False
+    limbs_only: bool = False
+    test: Test | None = None
+    takes: Duration = "this round"
+    to: Text | None = None
+
+
+class Tier(Model):
+    """A grade of bleeding."""
+
+    severity: int = 1
+    loss: Amount
+    every: Literal["round", "turn", "day"] = "round"
+    stops: Test | None = None
+    """Rolled after each loss."""
+    magic: dict[int, Text] = Field(default_factory=dict)
+    """Potency to the tier that is left, or to `none`."""
+    aid: tuple[Aid, ...] = ()
+
+
+class ConditionRule(Model):
+    aliases: tuple[Text, ...] = ()
+    until: Until = ()
+    do: Effects = ()
+
+
+class Armor(Model):
+    bonus: int
+    material: Text = "metal"
+    classes: tuple[Text, ...] = ()
+    shares: dict[Region, int] = Field(default_factory=dict)
+    """The AC that each piece is worth, where that is not 1."""
+
+
+class Sturdiness(Model):
+    hardness: int
+    hp: int
+
+
+class Ruleset(Model):
+    name: Text = ""
+    title: Text = ""
+    about: Text = ""
+    credit: Text = ""
+    game: Game = Field(default_factory=Game)
+    turns: Turns = Field(default_factory=Turns)
+    attacks: Attacks = Field(default_factory=Attacks)
+    dying: Dying = Field(default_factory=Dying)
+    resting: Resting = Field(default_factory=Resting)
+    defaults: dict[Text, Amount | tuple[int, ...]] = Field(default_factory=dict)
+    """A figure that was never given: an amount, or a list indexed by hit dice."""
+    saves: dict[Text, Text] = Field(default_factory=dict)
+    """Each kind of saving throw, and the figure that it uses."""
+    cures: dict[Text, Cure] = Field(default_factory=dict)
+    grades: dict[Text, Grade] = Field(default_factory=dict)
+    bleeding: dict[Text, Tier] = Field(default_factory=dict)
+    conditions: dict[Text, ConditionRule] = Field(default_factory=dict)
+    armors: dict[Text, Armor] = Field(default_factory=dict)
+    shields: dict[Text, Armor] = Field(default_factory=dict)
+    item_saves: dict[Text, dict[Text, int]] = Field(default_factory=dict)
+    objects: dict[Text, Sturdiness] = Field(default_factory=dict)
+    critical: Trigger | None = None
+    fumble: Trigger | None = None
+    failed_save: Trigger | None = None
+    steps: dict[Text, Effects] = Field(default_factory=dict)
+    tables: dict[Text, Table] = Field(default_factory=dict)
+
+    @cached_property
+    def condition_names(self) -> dict[str, str]:
+        """Each condition's own name, under every name that it goes by."""
+        return {
+            alias: name for name, rule in self.conditions.items() for alias in (name, *rule.aliases)
+        }
+
+
+def look_up(entries: dict[str, T], name: str, kind: str) -> T:
+    if name not in entries:
+        raise unknown(kind, name, entries)
+    return entries[name]

@@ -1,0 +1,92 @@
+"""How long something lasts, and what ends it early."""
+
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+from pydantic import BeforeValidator
+
+from critterm.errors import Refusal, quoted, unknown
+from critterm.model import parsed_by
+from critterm.rules.amounts import check_amount
+
+SECONDS = {
+    "second": 1,
+    "minute": 60,
+    "turn": 600,
+    "hour": 3600,
+    "day": 86_400,
+    "week": 7 * 86_400,
+    "month": 30 * 86_400,
+    "year": 365 * 86_400,
+}
+UNITS = ("round", *SECONDS)
+PERMANENT = "ever"
+
+ACTIONS = {
+    "stand": "stand up",
+    "pickup": "pick it up",
+    "free": "work it free",
+    "fix": "set it right",
+    "pull": "pull it out",
+}
+NEEDS = {
+    "wound": "the wound closes",
+    "healed": "a cure aimed at it, or full hit points",
+    "magic": "any magical cure",
+    "potency": "a cure, aimed at it, that can heal this much",
+    "pool": "this many points of magical healing",
+    "spell": "the cure of this name",
+    "rest": "this many points of natural healing",
+    "aid": "binding",
+    "repair": "repair",
+    "end": "the fight ends",
+    "attack": "the next attack",
+    **ACTIONS,
+}
+_MEASURED = ("potency", "pool", "rest")
+
+
+class Span(NamedTuple):
+    amount: str
+    unit: str
+
+
+@lru_cache(maxsize=512)
+def parse_span(text: str) -> Span:
+    """`1d4 rounds`, `2 days` or `this round`, which is the rest of it and no more."""
+    if text == "this round":
+        return Span("0", "round")
+    amount, _, word = text.strip().rpartition(" ")
+    unit = word.removesuffix("s")
+    if not amount:
+        raise Refusal(f"{quoted(text)} needs an amount and a unit, such as 2 rounds")
+    if unit not in UNITS:
+        raise unknown("unit of time", word, UNITS)
+    check_amount(amount)
+    return Span(amount, unit)
+
+
+@lru_cache(maxsize=512)
+def parse_needs(text: str) -> tuple[tuple[str, str], ...]:
+    """Each (kind, argument) of `spell poison and pool 5 * damage`. All must be met."""
+    needs = []
+    for need in text.split(" and "):
+        kind, _, argument = need.strip().partition(" ")
+        if kind not in NEEDS:
+            raise unknown("requirement", kind, NEEDS)
+        if bool(argument) != (kind in (*_MEASURED, "spell")):
+            raise Refusal(f"{kind} {'takes no' if argument else 'needs a'} value")
+        if kind in _MEASURED:
+            check_amount(argument)
+        needs.append((kind, argument))
+    return tuple(needs)
+
+
+def one_or_many(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Duration = Annotated[str, parsed_by(parse_span)]
+Lifetime = Annotated[str, parsed_by(lambda text: text == PERMANENT or parse_span(text))]
+Until = Annotated[tuple[Annotated[str, parsed_by(parse_needs)], ...], BeforeValidator(one_or_many)]
+"""Any one of these ends the effect."""

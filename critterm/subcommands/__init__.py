@@ -1,0 +1,1 @@
+"""The subcommands of `critterm`, each imported only when it runs."""

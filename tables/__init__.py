@@ -1,0 +1,1 @@
+"""The built-in rulesets and bestiary, as package data."""
