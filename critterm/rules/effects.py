@@ -77,7 +77,9 @@ def parse_effect(data: object) -> Effect:
     return EFFECTS[heads[0]].model_validate(data)
 
 
-Effects = tuple[Annotated[Effect, PlainValidator(parse_effect), PlainSerializer(Effect.stored)], ...]
+Effects = tuple[
+    Annotated[Effect, PlainValidator(parse_effect), PlainSerializer(Effect.stored)], ...
+]
 
 
 def walk(effects: Iterable[Effect]) -> Iterator[Effect]:

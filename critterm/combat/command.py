@@ -1,0 +1,60 @@
+"""Commands, and `decide`: the one way that a fight changes."""
+
+from importlib import import_module
+from typing import Any, ClassVar, NamedTuple
+
+from critterm.combat.answers import Answers
+from critterm.combat.events import Event
+from critterm.combat.play import Library, Play
+from critterm.combat.state import State
+from critterm.errors import Refusal, quoted
+from critterm.model import Model
+
+COMMANDS: dict[str, type["Command"]] = {}
+_MODULES = ("roster", "turns", "fighting", "care", "campaign")
+
+
+class Command(Model):
+    """Something that the DM asked for, with every name resolved to an id."""
+
+    verb: ClassVar[str]
+
+    def __init_subclass__(cls, verb: str = "", **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if verb:
+            cls.verb = verb
+            COMMANDS[verb] = cls
+
+    def decide(self, play: Play) -> None:
+        """Emit what follows from this command, or raise `Refusal`."""
+        raise NotImplementedError
+
+    def stored(self) -> dict[str, Any]:
+        return {"verb": self.verb, **super().stored()}
+
+
+def parse_command(data: dict[str, Any]) -> Command:
+    """The command that `Command.stored` wrote."""
+    for module in _MODULES:
+        import_module(f"critterm.combat.commands.{module}")
+    fields = dict(data)
+    verb = str(fields.pop("verb", ""))
+    if verb not in COMMANDS:
+        raise Refusal(f"unknown command {quoted(verb)}; a newer critterm may have written it")
+    return COMMANDS[verb].checked(fields)
+
+
+class Decision(NamedTuple):
+    events: tuple[Event, ...]
+    state: State
+
+
+def decide(state: State, command: Command, n: int, library: Library, answers: Answers) -> Decision:
+    """What record `n` would hold. Raises `Refusal`, or `Question` for an answer that it lacks."""
+    while True:
+        answers.restart()
+        play = Play(state, n, library, answers)
+        command.decide(play)
+        # Typed values whose dice are no longer rolled may fit others, which takes another pass.
+        if not answers.release_unmatched():
+            return Decision(tuple(play.events), play.state)

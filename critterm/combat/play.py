@@ -1,0 +1,170 @@
+"""One command in the making: the state so far, the events so far, and the dice."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Literal
+
+from critterm.combat.answers import Answer, Answers, Question, read_die
+from critterm.combat.events import Chose, Event, Noted, Rolled
+from critterm.combat.evolve import evolve
+from critterm.combat.lasting import Id
+from critterm.combat.state import Combatant, State
+from critterm.dice import rolling
+from critterm.dice.calls import parse_call
+from critterm.dice.notation import Pool, parse
+from critterm.errors import Refusal, unknown
+from critterm.rules.ruleset import Ruleset
+
+MAX_EVENTS = 50_000
+NO_DICE = Pool(())
+
+Library = Callable[[str], Ruleset]
+"""Gives the ruleset of a name. The core reads no files itself."""
+
+
+class _CalledTotal(Exception):
+    """A final total was called, so the rest of the expression does not count."""
+
+
+class Play:
+    def __init__(self, state: State, n: int, library: Library, answers: Answers) -> None:
+        self.state = state
+        self.n = n
+        self.library = library
+        self.answers = answers
+        self.events: list[Event] = []
+        self.counts: Counter[str] = Counter()
+
+    def __getitem__(self, who: Id) -> Combatant:
+        if who not in self.state.combatants:
+            raise Refusal("its subject is gone")
+        return self.state.combatants[who]
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.library(self.state.rules)
+
+    def emit(self, event: Event) -> None:
+        if len(self.events) >= MAX_EVENTS:
+            raise Refusal(f"that is over {MAX_EVENTS:,} events in one command; take smaller steps")
+        self.events.append(event)
+        self.state = evolve(self.state, event)
+
+    def tell(
+        self,
+        kind: Literal["note", "warning", "reminder", "prompt"],
+        text: str,
+        who: Id | None = None,
+    ) -> None:
+        self.emit(Noted(kind=kind, text=text, who=who))
+
+    def new_id(self, kind: Literal[".", "w", "e"]) -> Id:
+        self.counts[kind] += 1
+        return f"{self.n}{kind}{self.counts[kind]}"
+
+    def present(self, ids: Iterable[Id]) -> list[Id]:
+        """Those who are still on the list. Only an amendment can have taken any away."""
+        wanted = list(ids)
+        here = [who for who in wanted if who in self.state.combatants]
+        if wanted and not here:
+            raise Refusal("its subject is gone")
+        if len(here) < len(wanted):
+            self.tell("warning", f"{len(wanted) - len(here)} of those named are gone")
+        return here
+
+    def die(
+        self, name: str, who: Id | None, pool: Pool, purpose: str, calls: Sequence[str] = ()
+    ) -> Rolled:
+        """One throw: typed, asked for or rolled. `calls` are the kinds of call that it takes."""
+        read = partial(read_die, name=name, who=who, pool=pool, calls=calls)
+
+        def roll() -> Rolled:
+            faces, value = rolling.throw(pool, self.answers.random)
+            shown = faces if len(faces) > 1 else ()
+            return Rolled(name=name, who=who, dice=str(pool), value=value, faces=shown)
+
+        def otherwise() -> Answer | Question:
+            if not self._is_real(who):
+                return roll()
+            return Question("die", self._addressed(who, f"{pool} for {purpose}"), read, roll)
+
+        rolled = self.answers.get(name, who, str(pool), read, otherwise)
+        assert isinstance(rolled, Rolled)
+        self.emit(rolled)
+        return rolled
+
+    def roll(self, name: str, who: Id | None, notation: str, purpose: str) -> int:
+        """The total of some notation, or the total that was called for it."""
+        return self.roll_or_call(name, who, notation, purpose)[0]
+
+    def roll_or_call(
+        self, name: str, who: Id | None, notation: str, purpose: str
+    ) -> tuple[int, bool]:
+        """The total, and whether it was called as final."""
+
+        def throw(pool: Pool) -> int:
+            rolled = self.die(name, who, pool, purpose)
+            if rolled.called:
+                raise _CalledTotal(parse_call(rolled.called).value)
+            return rolled.value
+
+        try:
+            return rolling.evaluate(parse(notation), throw), False
+        except _CalledTotal as called:
+            return called.args[0], True
+
+    def called_total(self, name: str, who: Id, purpose: str | None) -> int | None:
+        """A total for which there are no dice. With a `purpose`, it is asked for if not given."""
+        read = partial(read_die, name=name, who=who, pool=NO_DICE, calls=())
+
+        def otherwise() -> Answer | Question:
+            if purpose and self.answers.asks:
+                return Question("figure", self._addressed(who, purpose), read, None)
+            return Rolled(name=name, who=who, dice="")
+
+        rolled = self.answers.get(name, who, "", read, otherwise)
+        if not isinstance(rolled, Rolled) or not rolled.called:
+            return None
+        self.emit(rolled)
+        return parse_call(rolled.called).value
+
+    def choose(self, name: str, who: Id | None, question: str, options: Mapping[str, str]) -> str:
+        """The DM's pick among options, each with its meaning. The first is the default."""
+        default = Chose(name=name, who=who, answer=next(iter(options)))
+
+        def read(text: str) -> Chose:
+            word = text.strip().casefold()
+            found = [option for option in options if option.casefold() == word]
+            found = found or [option for option in options if option.casefold().startswith(word)]
+            if len(found) != 1:
+                raise unknown(name, text, options)
+            return default.but(answer=found[0], typed=True)
+
+        def otherwise() -> Answer | Question:
+            if self.answers.asks and len(options) > 1:
+                prompt = self._addressed(who, question)
+                return Question("choice", prompt, read, lambda: default, options)
+            return default
+
+        chose = self.answers.get(name, who, "", read, otherwise)
+        assert isinstance(chose, Chose)
+        if chose.answer not in options:  # an amendment has taken the earlier pick away
+            chose = default
+        self.emit(chose)
+        return chose.answer
+
+    def pick(self, name: str, who: Id | None, options: Sequence[str], purpose: str) -> str:
+        """One of the options, at even odds."""
+        if len(options) == 1:
+            return options[0]
+        index = self.roll(name, who, f"d{len(options)}", purpose)
+        return options[max(1, min(index, len(options))) - 1]
+
+    def _is_real(self, who: Id | None) -> bool:
+        whose = self.state.settings.ask
+        player = who in self.state.combatants and self.state[who].pc
+        return self.answers.asks and (whose == "everyone" or (whose == "players" and player))
+
+    def _addressed(self, who: Id | None, words: str) -> str:
+        return f"{self.state[who].name}: {words}" if who in self.state.combatants else words

@@ -1,0 +1,195 @@
+"""A creature's figures, as a DM writes them down. A figure that was never given is None."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from critterm.dice.notation import parse, range_as_dice
+from critterm.dice.rolling import maximum, minimum
+from critterm.errors import Refusal, quoted
+from critterm.model import Model, Name, Text
+from critterm.rules.amounts import number_as_text
+
+SIZES = "TSMLHG"
+MAX_ATTACKS = 50
+
+_HIT_DICE = re.compile(r"(\d{1,3})([-+]\d{1,3})?|1/([248])", re.ASCII)
+
+
+def hit_dice(text: str) -> tuple[int, str]:
+    """The level that `4+1`, `1-1` or `1/2` hit dice fight at, and their hit point dice."""
+    match = _HIT_DICE.fullmatch(text)
+    if not match:
+        raise Refusal(f"{quoted(text)} is not hit dice such as 3, 4+1, 1-1 or 1/2")
+    if match[3] or not int(match[1]):
+        return 0, f"1d{8 // int(match[3] or 2)}"
+    dice, bonus = int(match[1]), int(match[2] or 0)
+    # Three or more extra points count as another die, and 1-1 fights as less than one.
+    level = dice + (bonus >= 3) - (dice == 1 and bonus < 0)
+    return level, f"{dice}d8{match[2] or ''}"
+
+
+def _hit_dice_text(text: str) -> str:
+    text = text.replace("½", "1/2").replace("¼", "1/4").replace("–", "-").replace(" ", "")
+    hit_dice(text)
+    return text
+
+
+def rollable(text: str) -> str:
+    """Notation that can be rolled, with a range such as `2-8` turned into dice."""
+    notation = range_as_dice(text.strip())
+    expression = parse(notation)
+    minimum(expression), maximum(expression)  # refuses division by zero and huge totals
+    return notation
+
+
+def _rate(text: str) -> str:
+    if not re.fullmatch(r"[1-9]\d?(/[1-9])?", text, re.ASCII):
+        raise Refusal(f"{quoted(text)} is not a rate such as 2 or 3/2")
+    return text
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    if isinstance(value, str):
+        return [word.strip() for word in re.split("[,/]", value) if word.strip()]
+    return [value] if isinstance(value, int) else value
+
+
+def _size(value: object) -> object:
+    names = ("tiny", "small", "medium", "large", "huge", "gargantuan")
+    if not isinstance(value, str):
+        return value
+    return value[0].upper() if value.lower() in names else value.upper()
+
+
+Figure = Annotated[int, Field(ge=-1000, le=1000)]
+Score = Annotated[int, Field(ge=0, le=100)]
+Notation = Annotated[Text, BeforeValidator(number_as_text), AfterValidator(rollable)]
+Word = Annotated[Text, BeforeValidator(_lower)]
+Words = Annotated[tuple[Word, ...], BeforeValidator(_listed), Field(max_length=MAX_ATTACKS)]
+Bonuses = Annotated[tuple[Figure, ...], BeforeValidator(_listed), Field(max_length=10)]
+Size = Annotated[Literal["T", "S", "M", "L", "H", "G"], BeforeValidator(_size)]
+Body = Annotated[Literal["humanoid", "animal", "monster"], BeforeValidator(_lower)]
+HitDice = Annotated[str, BeforeValidator(number_as_text), AfterValidator(_hit_dice_text)]
+Rate = Annotated[str, BeforeValidator(number_as_text), AfterValidator(_rate)]
+WeaponKind = Annotated[
+    Literal[
+        "slashing", "thrusting", "crushing", "projectile", "polearm", "spear", "spiked", "stones",
+        "bite",
+    ],
+    BeforeValidator(_lower),
+]  # fmt: skip
+
+
+class Weapon(Model):
+    """One named attack, natural or made."""
+
+    name: Name = "attack"
+    dmg: Notation | None = Field(None, description="damage dice; 1d8/1d12 is by target size")
+    dmg_large: Notation | None = Field(None, description="damage against size L and up")
+    magic: Figure = Field(0, description="the weapon's plus, to hit and damage")
+    extra: Notation | None = Field(None, description="further dice, never multiplied")
+    type: Word = Field("slashing", description="slashing, piercing, bludgeoning, fire, ...")
+    weapon_size: Size = Field("M", description="T S M L H G")
+    ranged: bool = Field(False, description="a missile attack")
+    kind: WeaponKind | None = Field(None, description="picks the table in gore: spear, spiked, ...")
+    material: Word | None = Field(None, description="for item saves: metal, thick-wood, ...")
+    speed: Figure = Field(0, description="speed factor, added to initiative")
+    rate: Rate = Field("1", description="attacks a round, such as 3/2")
+    threat: int = Field(20, ge=2, le=20, description="lowest natural roll that threatens")
+    multiplier: int = Field(2, ge=1, le=10, description="critical multiplier")
+    to_hit: Bonuses = Field(
+        (), description="this attack's own bonus: replaces bonus, adds to THAC0"
+    )
+    specialist: bool = Field(False, description="the wielder specialises in it")
+
+
+class Sheet(Model):
+    pc: bool = Field(False, description="a player character")
+    hp: Notation | None = Field(None, description="hit points or dice; 9/16 is current/maximum")
+    hd: HitDice | None = Field(None, description="hit dice; gives THAC0, saves and hit points")
+    level: Score | None = Field(None, description="class level")
+    ac: Figure | None = Field(None, description="armor class with all gear on")
+    thac0: Figure | None = Field(None, description="2e: the roll that hits AC 0")
+    bonus: Bonuses = Field((), description="d20 attack bonus; 9/4 for iterative attacks")
+    init_mod: Figure = Field(0, description="added to the initiative die")
+    move: Figure | None = Field(None, description="movement rate or speed")
+    size: Size = Field("M", description="T S M L H G")
+    body: Body = Field("humanoid", description="humanoid, animal or monster")
+    traits: Words = Field((), description="winged, prehensile, tail-mover, tailless, left-handed")
+    side: Word | None = Field(None, description="who it fights for; party joins the players")
+    leader: bool = Field(False, description="its fall calls for a morale check")
+    morale: Figure | None = Field(None, description="holds on 2d10 at or under this")
+    xp: int = Field(0, ge=0, le=10**7, description="experience for defeating it")
+
+    armor: Word | None = Field(None, description="plate, chain, leather, ...")
+    bare: Words = Field((), description="regions that the armor leaves uncovered")
+    armor_share: Score | None = Field(None, description="AC lost with a piece, if not the usual")
+    shield: bool = Field(False, description="carries a shield")
+    shield_kind: Word | None = Field(None, description="wood, steel, buckler, ...")
+    helm: bool = Field(False, description="wears a helm")
+
+    save: Figure | None = Field(None, description="2e save against death, poison and paralysis")
+    wand: Figure | None = Field(None, description="2e save against rod, staff and wand")
+    petrify: Figure | None = Field(None, description="2e save against petrification")
+    breath: Figure | None = Field(None, description="2e save against breath weapon")
+    spell: Figure | None = Field(None, description="2e save against spell")
+    fort: Figure | None = Field(None, description="3.5 Fortitude bonus")
+    ref: Figure | None = Field(None, description="3.5 Reflex bonus")
+    will: Figure | None = Field(None, description="3.5 Will bonus")
+    str_save: Figure | None = Field(None, description="5e Strength save bonus")
+    dex_save: Figure | None = Field(None, description="5e Dexterity save bonus")
+    con_save: Figure | None = Field(None, description="5e Constitution save bonus")
+    int_save: Figure | None = Field(None, description="5e Intelligence save bonus")
+    wis_save: Figure | None = Field(None, description="5e Wisdom save bonus")
+    cha_save: Figure | None = Field(None, description="5e Charisma save bonus")
+
+    # Two of these would hide Python's own types, so all six go by alias.
+    strength: Score | None = Field(None, alias="str", description="Strength")
+    dexterity: Score | None = Field(None, alias="dex", description="Dexterity")
+    constitution: Score | None = Field(None, alias="con", description="Constitution")
+    intelligence: Score | None = Field(None, alias="int", description="Intelligence")
+    wisdom: Score | None = Field(None, alias="wis", description="Wisdom")
+    charisma: Score | None = Field(None, alias="cha", description="Charisma")
+    system_shock: Score | None = Field(None, description="System Shock percent")
+    bend_bars: Score | None = Field(None, description="bend bars percent")
+    open_doors: Score | None = Field(None, description="open doors number")
+    healing: Figure | None = Field(None, description="healing proficiency score, or Heal bonus")
+
+    resist: Words = Field((), description="damage types that are halved")
+    immune: Words = Field((), description="damage types and conditions that do nothing")
+    vulnerable: Words = Field((), description="damage types that are doubled")
+    legendary: Score = Field(0, description="legendary actions a round")
+    lair: bool = Field(False, description="has lair actions on initiative 20")
+
+    attacks: tuple[Weapon, ...] = Field((), max_length=MAX_ATTACKS)
+    """The first is the main attack."""
+    routine: Words = Field((), description="attacks made together, such as claw/claw/bite")
+    notes: tuple[Text, ...] = Field((), max_length=200, description="a trait or spell to remember")
+
+    @property
+    def main_attack(self) -> Weapon:
+        return self.attacks[0] if self.attacks else Weapon()
+
+    @property
+    def rank(self) -> int:
+        """Level, or what its hit dice count as."""
+        if self.level is not None:
+            return self.level
+        return hit_dice(self.hd)[0] if self.hd else 1
+
+    def figure(self, name: str) -> int | None:
+        """A numeric figure by the name that the DM types."""
+        value = getattr(self, SHEET_FIELDS.get(name, ""), None)
+        if isinstance(value, tuple):
+            value = value[0] if value else None
+        return value if isinstance(value, int) else None
+
+
+SHEET_FIELDS = {field.alias or name: name for name, field in Sheet.model_fields.items()}
+"""The attribute behind each name that the DM types."""
