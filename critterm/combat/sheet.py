@@ -90,87 +90,109 @@ class Weapon(Model):
     """One named attack, natural or made."""
 
     name: Name = "attack"
-    dmg: Notation | None = Field(None, description="damage dice; 1d8/1d12 is by target size")
-    dmg_large: Notation | None = Field(None, description="damage against size L and up")
-    magic: Figure = Field(0, description="the weapon's plus, to hit and damage")
-    extra: Notation | None = Field(None, description="further dice, never multiplied")
-    type: Word = Field("slashing", description="slashing, piercing, bludgeoning, fire, ...")
-    weapon_size: Size = Field("M", description="T S M L H G")
-    ranged: bool = Field(False, description="a missile attack")
-    kind: WeaponKind | None = Field(None, description="picks the table in gore: spear, spiked, ...")
-    material: Word | None = Field(None, description="for item saves: metal, thick-wood, ...")
-    speed: Figure = Field(0, description="speed factor, added to initiative")
-    rate: Rate = Field("1", description="attacks a round, such as 3/2")
-    threat: int = Field(20, ge=2, le=20, description="lowest natural roll that threatens")
-    multiplier: int = Field(2, ge=1, le=10, description="critical multiplier")
-    to_hit: Bonuses = Field(
-        (), description="this attack's own bonus: replaces bonus, adds to THAC0"
+    dmg: Notation | None = Field(
+        default=None, description="damage dice; 1d8/1d12 is by target size"
     )
-    specialist: bool = Field(False, description="the wielder specialises in it")
+    dmg_large: Notation | None = Field(default=None, description="damage against size L and up")
+    magic: Figure = Field(default=0, description="the weapon's plus, to hit and damage")
+    extra: Notation | None = Field(default=None, description="further dice, never multiplied")
+    type: Word = Field(default="slashing", description="slashing, piercing, bludgeoning, fire, ...")
+    weapon_size: Size = Field(default="M", description="T S M L H G")
+    ranged: bool = Field(default=False, description="a missile attack")
+    kind: WeaponKind | None = Field(
+        default=None, description="picks the table in gore: spear, spiked, ..."
+    )
+    material: Word | None = Field(
+        default=None, description="for item saves: metal, thick-wood, ..."
+    )
+    speed: Figure = Field(default=0, description="speed factor, added to initiative")
+    rate: Rate = Field(default="1", description="attacks a round, such as 3/2")
+    threat: int = Field(default=20, ge=2, le=20, description="lowest natural roll that threatens")
+    multiplier: int = Field(default=2, ge=1, le=10, description="critical multiplier")
+    to_hit: Bonuses = Field(
+        default=(), description="this attack's own bonus: replaces bonus, adds to THAC0"
+    )
+    specialist: bool = Field(default=False, description="the wielder specialises in it")
 
 
 class Sheet(Model):
-    pc: bool = Field(False, description="a player character")
-    hp: Notation | None = Field(None, description="hit points or dice; 9/16 is current/maximum")
-    hd: HitDice | None = Field(None, description="hit dice; gives THAC0, saves and hit points")
-    level: Score | None = Field(None, description="class level")
-    ac: Figure | None = Field(None, description="armor class with all gear on")
-    thac0: Figure | None = Field(None, description="2e: the roll that hits AC 0")
-    bonus: Bonuses = Field((), description="d20 attack bonus; 9/4 for iterative attacks")
-    init_mod: Figure = Field(0, description="added to the initiative die")
-    move: Figure | None = Field(None, description="movement rate or speed")
-    size: Size = Field("M", description="T S M L H G")
-    body: Body = Field("humanoid", description="humanoid, animal or monster")
-    traits: Words = Field((), description="winged, prehensile, tail-mover, tailless, left-handed")
-    side: Word | None = Field(None, description="who it fights for; party joins the players")
-    leader: bool = Field(False, description="its fall calls for a morale check")
-    morale: Figure | None = Field(None, description="holds on 2d10 at or under this")
-    xp: int = Field(0, ge=0, le=10**7, description="experience for defeating it")
+    pc: bool = Field(default=False, description="a player character")
+    hp: Notation | None = Field(
+        default=None, description="hit points or dice; 9/16 is current/maximum"
+    )
+    hd: HitDice | None = Field(
+        default=None, description="hit dice; gives THAC0, saves and hit points"
+    )
+    level: Score | None = Field(default=None, description="class level")
+    ac: Figure | None = Field(default=None, description="armor class with all gear on")
+    thac0: Figure | None = Field(default=None, description="2e: the roll that hits AC 0")
+    bonus: Bonuses = Field(default=(), description="d20 attack bonus; 9/4 for iterative attacks")
+    init_mod: Figure = Field(default=0, description="added to the initiative die")
+    move: Figure | None = Field(default=None, description="movement rate or speed")
+    size: Size = Field(default="M", description="T S M L H G")
+    body: Body = Field(default="humanoid", description="humanoid, animal or monster")
+    traits: Words = Field(
+        default=(), description="winged, prehensile, tail-mover, tailless, left-handed"
+    )
+    side: Word | None = Field(
+        default=None, description="who it fights for; party joins the players"
+    )
+    leader: bool = Field(default=False, description="its fall calls for a morale check")
+    morale: Figure | None = Field(default=None, description="holds on 2d10 at or under this")
+    xp: int = Field(default=0, ge=0, le=10**7, description="experience for defeating it")
 
-    armor: Word | None = Field(None, description="plate, chain, leather, ...")
-    bare: Words = Field((), description="regions that the armor leaves uncovered")
-    armor_share: Score | None = Field(None, description="AC lost with a piece, if not the usual")
-    shield: bool = Field(False, description="carries a shield")
-    shield_kind: Word | None = Field(None, description="wood, steel, buckler, ...")
-    helm: bool = Field(False, description="wears a helm")
+    armor: Word | None = Field(default=None, description="plate, chain, leather, ...")
+    bare: Words = Field(default=(), description="regions that the armor leaves uncovered")
+    armor_share: Score | None = Field(
+        default=None, description="AC lost with a piece, if not the usual"
+    )
+    shield: bool = Field(default=False, description="carries a shield")
+    shield_kind: Word | None = Field(default=None, description="wood, steel, buckler, ...")
+    helm: bool = Field(default=False, description="wears a helm")
 
-    save: Figure | None = Field(None, description="2e save against death, poison and paralysis")
-    wand: Figure | None = Field(None, description="2e save against rod, staff and wand")
-    petrify: Figure | None = Field(None, description="2e save against petrification")
-    breath: Figure | None = Field(None, description="2e save against breath weapon")
-    spell: Figure | None = Field(None, description="2e save against spell")
-    fort: Figure | None = Field(None, description="3.5 Fortitude bonus")
-    ref: Figure | None = Field(None, description="3.5 Reflex bonus")
-    will: Figure | None = Field(None, description="3.5 Will bonus")
-    str_save: Figure | None = Field(None, description="5e Strength save bonus")
-    dex_save: Figure | None = Field(None, description="5e Dexterity save bonus")
-    con_save: Figure | None = Field(None, description="5e Constitution save bonus")
-    int_save: Figure | None = Field(None, description="5e Intelligence save bonus")
-    wis_save: Figure | None = Field(None, description="5e Wisdom save bonus")
-    cha_save: Figure | None = Field(None, description="5e Charisma save bonus")
+    save: Figure | None = Field(
+        default=None, description="2e save against death, poison and paralysis"
+    )
+    wand: Figure | None = Field(default=None, description="2e save against rod, staff and wand")
+    petrify: Figure | None = Field(default=None, description="2e save against petrification")
+    breath: Figure | None = Field(default=None, description="2e save against breath weapon")
+    spell: Figure | None = Field(default=None, description="2e save against spell")
+    fort: Figure | None = Field(default=None, description="3.5 Fortitude bonus")
+    ref: Figure | None = Field(default=None, description="3.5 Reflex bonus")
+    will: Figure | None = Field(default=None, description="3.5 Will bonus")
+    str_save: Figure | None = Field(default=None, description="5e Strength save bonus")
+    dex_save: Figure | None = Field(default=None, description="5e Dexterity save bonus")
+    con_save: Figure | None = Field(default=None, description="5e Constitution save bonus")
+    int_save: Figure | None = Field(default=None, description="5e Intelligence save bonus")
+    wis_save: Figure | None = Field(default=None, description="5e Wisdom save bonus")
+    cha_save: Figure | None = Field(default=None, description="5e Charisma save bonus")
 
     # Two of these would hide Python's own types, so all six go by alias.
-    strength: Score | None = Field(None, alias="str", description="Strength")
-    dexterity: Score | None = Field(None, alias="dex", description="Dexterity")
-    constitution: Score | None = Field(None, alias="con", description="Constitution")
-    intelligence: Score | None = Field(None, alias="int", description="Intelligence")
-    wisdom: Score | None = Field(None, alias="wis", description="Wisdom")
-    charisma: Score | None = Field(None, alias="cha", description="Charisma")
-    system_shock: Score | None = Field(None, description="System Shock percent")
-    bend_bars: Score | None = Field(None, description="bend bars percent")
-    open_doors: Score | None = Field(None, description="open doors number")
-    healing: Figure | None = Field(None, description="healing proficiency score, or Heal bonus")
+    strength: Score | None = Field(default=None, alias="str", description="Strength")
+    dexterity: Score | None = Field(default=None, alias="dex", description="Dexterity")
+    constitution: Score | None = Field(default=None, alias="con", description="Constitution")
+    intelligence: Score | None = Field(default=None, alias="int", description="Intelligence")
+    wisdom: Score | None = Field(default=None, alias="wis", description="Wisdom")
+    charisma: Score | None = Field(default=None, alias="cha", description="Charisma")
+    system_shock: Score | None = Field(default=None, description="System Shock percent")
+    bend_bars: Score | None = Field(default=None, description="bend bars percent")
+    open_doors: Score | None = Field(default=None, description="open doors number")
+    healing: Figure | None = Field(
+        default=None, description="healing proficiency score, or Heal bonus"
+    )
 
-    resist: Words = Field((), description="damage types that are halved")
-    immune: Words = Field((), description="damage types and conditions that do nothing")
-    vulnerable: Words = Field((), description="damage types that are doubled")
-    legendary: Score = Field(0, description="legendary actions a round")
-    lair: bool = Field(False, description="has lair actions on initiative 20")
+    resist: Words = Field(default=(), description="damage types that are halved")
+    immune: Words = Field(default=(), description="damage types and conditions that do nothing")
+    vulnerable: Words = Field(default=(), description="damage types that are doubled")
+    legendary: Score = Field(default=0, description="legendary actions a round")
+    lair: bool = Field(default=False, description="has lair actions on initiative 20")
 
-    attacks: tuple[Weapon, ...] = Field((), max_length=MAX_ATTACKS)
+    attacks: tuple[Weapon, ...] = Field(default=(), max_length=MAX_ATTACKS)
     """The first is the main attack."""
-    routine: Words = Field((), description="attacks made together, such as claw/claw/bite")
-    notes: tuple[Text, ...] = Field((), max_length=200, description="a trait or spell to remember")
+    routine: Words = Field(default=(), description="attacks made together, such as claw/claw/bite")
+    notes: tuple[Text, ...] = Field(
+        default=(), max_length=200, description="a trait or spell to remember"
+    )
 
     @property
     def main_attack(self) -> Weapon:

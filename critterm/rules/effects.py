@@ -96,7 +96,7 @@ def walk(effects: Iterable[Effect]) -> Iterator[Effect]:
 class If(Effect, head="if"):
     question: Question = Field(alias="if")
     then: Effects = ()
-    otherwise: Effects = Field((), alias="else")
+    otherwise: Effects = Field(default=(), alias="else")
 
     def branches(self) -> tuple[Effects, ...]:
         return self.then, self.otherwise
@@ -112,7 +112,7 @@ class Test(Effect, head="test"):
     against: Text = "crushing"
     strict: bool = False
     fail: Effects = ()
-    passed: Effects = Field((), alias="pass")
+    passed: Effects = Field(default=(), alias="pass")
 
     def branches(self) -> tuple[Effects, ...]:
         return self.fail, self.passed
@@ -123,11 +123,11 @@ class Roll(Effect, head="roll"):
 
     roll: Text
     row: int | None = None
-    times: int = Field(1, ge=1, le=10)
+    times: int = Field(default=1, ge=1, le=10)
     die: Amount | None = None
     by: Amount = "0"
     reroll: Text | None = None
-    power: int | None = Field(None, ge=1, le=10)
+    power: int | None = Field(default=None, ge=1, le=10)
 
 
 class Use(Effect, head="use"):
@@ -231,7 +231,7 @@ class Release(Effect, head="release"):
 class Timed(Effect):
     """With neither `for` nor `until`, an effect lasts as long as the row's wound."""
 
-    lasts: Lifetime | None = Field(None, alias="for")
+    lasts: Lifetime | None = Field(default=None, alias="for")
     until: Until = ()
     attempt: Test | None = None
     """What binding or an action must pass in order to end it."""
@@ -294,7 +294,7 @@ class Modify(Timed, head="modify"):
     times: Ratio | None = None
     edge: Literal["advantage", "disadvantage"] | None = None
     scope: Scope = "all"
-    sparing: Scope | None = Field(None, alias="except")
+    sparing: Scope | None = Field(default=None, alias="except")
     stack: Text | None = None
     """Of the modifiers that share a stack, only the worst counts."""
 

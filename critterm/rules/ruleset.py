@@ -35,7 +35,7 @@ def parse_range(text: str) -> range:
 
 class Row(Model):
     span: Annotated[str, BeforeValidator(number_as_text), parsed_by(parse_range)] | None = Field(
-        None, alias="range"
+        default=None, alias="range"
     )
     label: Text
     when: Question | None = None
@@ -83,7 +83,7 @@ class Game(Model):
     base: Text = "2e"
     ascending: bool = False
     """AC, attack bonuses, saves and initiative all count upward, as in the d20 games."""
-    round_seconds: int = Field(12, ge=1, le=600)
+    round_seconds: int = Field(default=12, ge=1, le=600)
     reroll: bool = True
 
 
@@ -111,7 +111,7 @@ class DeathSaves(Model):
 
 
 class Dying(Model):
-    dead_at: int = Field(-10, le=0)
+    dead_at: int = Field(default=-10, le=0)
     disabled_at_zero: bool = False
     stabilise: Test | None = None
     """Rolled at each round's end. On a failure, or with no test, `loss` is lost."""
@@ -125,7 +125,7 @@ class Resting(Model):
     every: Duration = "1 day"
     hp: Amount = "1"
     hp_in_bed: Amount = "3"
-    wounds: int = Field(2, ge=1)
+    wounds: int = Field(default=2, ge=1)
     ability: int = 1
     ability_in_bed: int = 1
 
@@ -142,7 +142,7 @@ class Cure(Model):
 
 
 class Grade(Model):
-    severity: int = Field(1, ge=1, le=6)
+    severity: int = Field(default=1, ge=1, le=6)
     until: Until = ("healed",)
     exclusive: bool = False
     """The casting that closes it gives no hit points."""
