@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from critterm import places
 from critterm.errors import Refusal, unknown
 from critterm.files import MEGABYTE, parse_toml, read_text
-from critterm.model import problems
+from critterm.model import problems, scrubbed
 from critterm.rules.ruleset import Ruleset, parse_range
 
 MAX_RULESET_BYTES = 4 * MEGABYTE
@@ -36,11 +36,20 @@ def read_ruleset(name: str, trail: tuple[str, ...] = ()) -> Data:
     path = ruleset_paths().get(name)
     if path is None:
         raise unknown("ruleset", name, ruleset_names())
-    shipped = path.is_relative_to(places.built_in())
+    return _read(path, name, (*trail, name))
+
+
+def read_ruleset_file(path: Path) -> Data:
+    """The same for a file anywhere, which may extend the ruleset whose name it bears."""
+    return _read(path, scrubbed(path.stem), (scrubbed(str(path.absolute().parent / path.stem)),))
+
+
+def _read(path: Path, name: str, trail: tuple[str, ...]) -> Data:
+    shipped = path.is_relative_to(places.built_in()) and path.is_file()
     text = path.read_text("utf-8") if shipped else read_text(path, MAX_RULESET_BYTES)
     own = parse_toml(text, path.name)
     try:
-        return _resolved(own, (*trail, name)) | {"name": name}
+        return _resolved(own, trail) | {"name": name}
     except (TypeError, AttributeError, KeyError):
         raise Refusal(f"{path.name}: a section, `from` or `patch` has the wrong shape") from None
 
