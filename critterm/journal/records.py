@@ -23,3 +23,31 @@ class Entry(Model):
 
 
 Kind = Literal["play", "undo", "redo", "amend"]
+Action = Literal["amend", "strike", "insert"]
+
+
+class Moved(Model):
+    """An undo or a redo."""
+
+    n: int
+    of: int
+    """The record that was taken back or brought back."""
+
+
+class Amended(Model):
+    """A correction of the past, with every result that it changed."""
+
+    n: int
+    text: Text
+    action: Action
+    of: int
+    """The command that was corrected or struck, or that the new one goes before."""
+    revised: tuple[int, ...] = ()
+    """The numbers of `entries`, so that opening a save need not parse those."""
+    skipped: dict[int, Text] = Field(default_factory=dict)
+    """Later commands that no longer made sense, each with the cause."""
+    entries: tuple[Entry, ...] = ()
+
+
+Record = Entry | Moved | Amended
+RECORDS: dict[Kind, type[Record]] = {"play": Entry, "undo": Moved, "redo": Moved, "amend": Amended}

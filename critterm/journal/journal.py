@@ -1,0 +1,297 @@
+"""An open save: its commands and states, and the four kinds of record that add to it."""
+
+from collections.abc import Hashable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from critterm.combat.state import State
+from critterm.errors import Refusal
+from critterm.journal import layout, savefile, scanning
+from critterm.journal.contents import Contents
+from critterm.journal.history import LEAST_COST, History, Node, Standing
+from critterm.journal.records import Amended, Entry, Kind, Moved, Record
+from critterm.journal.savefile import SaveFile
+
+if TYPE_CHECKING:
+    from critterm.journal.amending import Plan
+
+CHECKPOINT_BACKLOG = 200 * LEAST_COST
+CHECKPOINT_SHARE = 2
+"""A checkpoint waits until the records since the last one are this many times its size."""
+
+
+class Step(NamedTuple):
+    """What an undo took back, or a redo brought back."""
+
+    n: int
+    text: str
+
+
+class Found(NamedTuple):
+    """A command that an amendment can name."""
+
+    entry: Entry
+    state_before: State
+    standing: Standing
+
+
+class Journal:
+    """Indices count live commands from 0, in the corrected order. Numbers are records'."""
+
+    def __init__(self, file: SaveFile) -> None:
+        self.path = file.path
+        self.notices = file.notices
+        self._file = file
+        self._history = History()
+        self._contents = Contents(file)
+        self._checkpoint_size = 0
+        self.state = self._load()
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Open a save without locking, repairing or writing."""
+        file = SaveFile(path)
+        try:
+            journal = cls(file)
+        except BaseException:
+            file.close()
+            raise
+        file.mention_cut()
+        return journal
+
+    @classmethod
+    def write(cls, path: Path, *, take_over: bool = False) -> Self:
+        """Open or create a save as its one writer. Raises `SaveInUse` if it has one."""
+        savefile.create_if_missing(path)
+        file = SaveFile(path)
+        try:
+            file.claim(take_over=take_over)
+            journal = cls(file)
+            file.recover()
+        except BaseException:
+            file.close()
+            raise
+        return journal
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Reading
+
+    @property
+    def count(self) -> int:
+        """The records in the file, of every kind."""
+        return self._file.count
+
+    def __len__(self) -> int:
+        return len(self._history.live)
+
+    def __bool__(self) -> bool:
+        return True  # an empty save is still an open one
+
+    def entry(self, index: int) -> Entry:
+        return self._contents.entry(self._history.live[index])
+
+    def state_before(self, index: int) -> State:
+        if not 0 <= index <= len(self):
+            raise IndexError(index)
+        if index == len(self):
+            return self.state
+        return self._state_before(self._history.live[index])
+
+    def walk(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[Entry, State]]:
+        """Each live entry, with the state before it."""
+        nodes = self._history.live[start:stop]
+        state = self._state_before(nodes[0]) if nodes else self.state
+        for node in nodes:
+            entry = self._contents.entry(node)
+            yield entry, state
+            state = self._contents.applied(state, entry)
+
+    def earlier(self, index: int) -> list[Entry]:
+        """What this command said before amendments changed it, oldest first."""
+        versions = []
+        node = self._history.live[index]
+        while node.replaces:
+            node = node.replaces
+            versions.append(self._contents.entry(node))
+        return versions[::-1]
+
+    def key(self, index: int) -> Hashable:
+        """Equal only while this entry and everything before it are unchanged."""
+        return self._history.live[index]
+
+    def index_of(self, n: int) -> int:
+        node = self._history.by_number.get(n)
+        if not node or node.standing != "live":
+            raise self._not_live(n)
+        return node.live_count - 1
+
+    def find(self, n: int) -> Found:
+        """Command `n`, even if struck or skipped; or the command that amendment `n` corrected."""
+        node = self._history.by_number.get(self._history.corrected.get(n, n))
+        if not node:
+            raise self._not_live(n)
+        return Found(self._contents.entry(node), self._state_before(node), node.standing)
+
+    def commands_from(self, n: int) -> Iterator[tuple[Entry, Standing]]:
+        """Command `n` and all later ones, with those that were struck or skipped."""
+        for node in self._history.line[self._history.by_number[n].place :]:
+            yield self._contents.entry(node), node.standing
+
+    def state_at(self, n: int) -> State:
+        """The state after record `n`, in the corrected history. 0 is the beginning."""
+        history = self._history
+        if not 0 <= n <= self.count:
+            raise self._not_live(n)
+        if n == 0 or n in history.by_number:
+            return self._contents.state_after(history.by_number.get(n, history.root))
+        # It is not a standing command, so give what stands of everything played before it.
+        for later in range(n + 1, self.count + 1):
+            if later in history.by_number and later not in history.corrected:
+                return self._state_before(history.by_number[later])
+        return self.state
+
+    def fight_starts(self) -> list[int]:
+        """The indices of the live entries that begin a fight."""
+        candidates = self._contents.may_begin_fight
+        return [
+            index
+            for index, node in enumerate(self._history.live)
+            if node.source in candidates and self._contents.begins_fight(node)
+        ]
+
+    def refresh(self) -> bool:
+        """Take in the records that a writer has added. True if there were any."""
+        if self._file.rewritten():
+            fresh = self.read(self.path)
+            self.close()
+            vars(self).update(vars(fresh))
+            return True
+        count = self.count
+        try:
+            self._file.scan(self._take)
+        finally:
+            self.state = self._contents.state_after(self._history.head)
+        return self.count != count
+
+    # Writing
+
+    def play(self, entry: Entry, state: State) -> None:
+        """Save a command and the state that it leads to, or refuse and change nothing."""
+        self._append("play", entry, state, self._history.head.backlog + LEAST_COST)
+        self._contents.keep_entry(entry.n, entry)
+
+    def undo(self) -> Step:
+        return self._move("undo", self._history.to_undo, -1)
+
+    def redo(self) -> Step:
+        return self._move("redo", self._history.to_redo, 1)
+
+    def amend(self, plan: "Plan") -> None:
+        self._require_next(plan.record)
+        self._append("amend", plan.record, plan.after, self._history.branch(plan.record).backlog)
+        for entry in plan.record.entries:
+            self._contents.keep_entry(plan.record.n, entry)
+
+    def save_as(self, path: Path) -> Self:
+        """Carry on in a copy, and give this save up. It never overwrites."""
+        savefile.create(path, self._file.whole_part())
+        try:
+            copy = self.write(path)
+        except Refusal:
+            path.unlink(missing_ok=True)
+            raise
+        self.close()
+        return copy
+
+    def _move(self, kind: Kind, of: int | None, steps: int) -> Step:
+        if of is None:
+            raise Refusal(f"there is nothing to {kind}")
+        if of in self._history.corrected:
+            text = _amendment_outline(self._file.body(of)).text
+        else:
+            text = self._contents.entry(self._history.head_after(max(steps, 0))).text
+        state = self._contents.state_after(self._history.head_after(steps))
+        self._append(kind, Moved(n=self.count + 1, of=of), state, backlog=0)
+        return Step(of, text)
+
+    def _require_next(self, record: Record) -> None:
+        if record.n != self.count + 1:
+            raise Refusal("the fight has moved on since that was worked out; enter it again")
+
+    def _append(self, kind: Kind, record: Record, state: State, backlog: int) -> None:
+        self._require_next(record)
+        body = layout.encode(kind, record)
+        body += self._checkpoint(state, backlog + _extra_cost(body), len(body))
+        self._file.append(body)
+        self._take(record.n, scanning.Checked(kind, scanning.FIGHT in body), body)
+        self._contents.keep_state(self._history.head, state)
+        self.state = state
+
+    def _checkpoint(self, state: State, backlog: int, beside: int) -> bytes:
+        """A checkpoint if one is due, fits in the record, and is not out of proportion."""
+        if backlog < max(CHECKPOINT_BACKLOG, CHECKPOINT_SHARE * self._checkpoint_size):
+            return b""
+        section = layout.encode_checkpoint(state)
+        self._checkpoint_size = size = len(section)
+        fits = beside + size <= layout.MAX_RECORD_BYTES
+        return section if fits and CHECKPOINT_SHARE * size <= backlog else b""
+
+    # Loading
+
+    def _load(self) -> State:
+        self._file.scan(self._take)
+        return self._contents.state_after(self._history.head)
+
+    def _take(self, n: int, checked: scanning.Checked, body: bytes) -> None:
+        """Move the history on by one record, whether it was just read or just written."""
+        history = self._history
+        if checked.kind == "play":
+            history.play(n)
+        elif checked.kind == "amend":
+            history.amend(_amendment_outline(body))
+        else:
+            moved = layout.decode(body)
+            assert isinstance(moved, Moved)
+            (history.undo if checked.kind == "undo" else history.redo)(moved.of)
+        head = history.head
+        if layout.CHECKPOINT in body:
+            head.checkpoint, head.backlog = n, 0
+        else:
+            head.backlog += _extra_cost(body)
+        if checked.may_begin_fight:
+            self._contents.may_begin_fight.add(n)
+
+    def _state_before(self, node: Node) -> State:
+        assert node.parent
+        return self._contents.state_after(node.parent)
+
+    def _not_live(self, n: int) -> Refusal:
+        if not 1 <= n <= self.count:
+            last = f"the last is {self.count}" if self.count else "the save is empty"
+            return Refusal(f"there is no record {n}; {last}")
+        if node := self._history.by_number.get(n):
+            return Refusal(f"record {n} was {node.standing}; `amend {n}` brings it back")
+        if (corrected := self._history.corrected.get(n, n)) != n:
+            return Refusal(f"record {n} is an amendment of record {corrected}")
+        if isinstance(self._contents.record(n), Moved):
+            return Refusal(f"record {n} is an undo or a redo, not a command")
+        return Refusal(f"record {n} was undone")
+
+
+def _extra_cost(body: bytes) -> int:
+    return max(0, len(body) - LEAST_COST)
+
+
+def _amendment_outline(body: bytes) -> Amended:
+    """An amendment without its entries, which can be long."""
+    amended = layout.decode(body.partition(layout.ENTRIES)[0])
+    assert isinstance(amended, Amended)
+    return amended
