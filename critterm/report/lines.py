@@ -1,5 +1,6 @@
 """Text with roles instead of markup, so that each medium styles it and users' words stay words."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Role = Literal["plain", "name", "dim", "die", "good", "bad", "critical", "warning", "heading"]
@@ -11,7 +12,38 @@ class Span(NamedTuple):
 
 
 Line = tuple[Span, ...]
+Piece = str | Span | Line
 
 
 def plain(line: Line) -> str:
     return "".join(span.text for span in line)
+
+
+def line(*pieces: Piece) -> Line:
+    """Pieces end to end. Empty ones vanish, so a line with no text is false."""
+    spans: list[Span] = []
+    for piece in pieces:
+        if isinstance(piece, str):
+            spans.append(Span(piece))
+        elif isinstance(piece, Span):
+            spans.append(piece)
+        else:
+            spans += piece
+    return tuple(span for span in spans if span.text)
+
+
+def joined(separator: str, pieces: Iterable[Piece]) -> Line:
+    """The pieces that are not empty, with a separator between them."""
+    spans: list[Span] = []
+    for piece in pieces:
+        if found := line(piece):
+            spans += (Span(separator), *found) if spans else found
+    return tuple(spans)
+
+
+def capitalized(words: Line) -> Line:
+    """With a capital, unless it starts with a name or a die, which keep their spelling."""
+    if not words or words[0].role in ("name", "die"):
+        return words
+    text, role = words[0]
+    return (Span(text[0].upper() + text[1:], role), *words[1:])

@@ -1,0 +1,37 @@
+"""A command's events one at a time, each with its dice and the state on either side of it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from critterm.combat.answers import Answer
+from critterm.combat.events import Chose, Event, Rolled
+from critterm.combat.evolve import evolve
+from critterm.combat.lasting import Id
+from critterm.combat.state import State
+
+
+class Beat(NamedTuple):
+    event: Event | None
+    """None for dice that fed nothing."""
+    dice: tuple[Answer, ...]
+    before: State
+    after: State
+
+    @property
+    def who(self) -> Id | None:
+        who: Id | None = getattr(self.event, "who", None)
+        return who
+
+
+def beats_of(events: Iterable[Event], state: State) -> list[Beat]:
+    found = []
+    dice: list[Answer] = []
+    for event in events:
+        if isinstance(event, Rolled | Chose):
+            dice.append(event)
+            continue
+        found.append(Beat(event, tuple(dice), state, evolve(state, event)))
+        state, dice = found[-1].after, []
+    if dice:
+        found.append(Beat(None, tuple(dice), state, state))
+    return found

@@ -1,0 +1,248 @@
+"""What the players may see: the one filter behind `watch` and the players' export.
+
+Nothing is blanked out here. Each thing is built anew from the fields that are allowed, so a field
+or an event added later stays with the DM until it is listed.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from critterm.combat import events as e
+from critterm.combat.answers import Answer
+from critterm.combat.lasting import Bleeding, Gear, Id, Injury, Lasting
+from critterm.combat.sheet import Sheet
+from critterm.combat.state import Casting, Combatant, Defeated, Settings, State
+from critterm.journal.records import Entry
+from critterm.report.beats import Beat, beats_of
+
+# Conditions that anyone can see on a monster. One that the DM made up may be a secret.
+PLAIN_TO_SEE = frozenset({
+    "asleep", "blind", "blinded", "dazed", "fled", "fleeing", "grappled", "paralyzed", "petrified",
+    "prone", "restrained", "stunned", "surprised", "surrendered", "unconscious",
+})  # fmt: skip
+NEAR_DEATH = 4
+"""A monster is near death with a quarter of its hit points or fewer."""
+
+_OWN_FIELDS = (
+    "id", "max_hp", "hp", "temp_hp", "nonlethal", "status", "death_saves", "init", "shift",
+    "attacks_made", "casting", "benched", "earned_xp",
+)  # fmt: skip
+_OWN_EFFECT_FIELDS = (
+    "id", "label", "parent", "injury", "condition", "bleeding", "gear", "modifiers", "bans", "cap",
+    "on", "expires", "until", "mends",
+)  # fmt: skip
+_SOME_SPELL = "a spell"
+
+
+class Glimpse(Combatant):
+    """A monster as the players see it: words in place of figures."""
+
+    health: str = ""
+
+
+def name_for(combatant: Combatant) -> str:
+    return combatant.alias or combatant.name
+
+
+def health_words(combatant: Combatant) -> str:
+    """`unhurt`, `hurt`, `near death`, `down` or `dead`."""
+    if isinstance(combatant, Glimpse):
+        return combatant.health
+    if combatant.status in ("dead", "dying", "stable"):
+        return "dead" if combatant.dead else "down"
+    if combatant.hp >= (combatant.max_hp or 0):
+        return "unhurt"
+    near = combatant.max_hp is not None and combatant.hp * NEAR_DEATH <= combatant.max_hp
+    return "near death" if near else "hurt"
+
+
+def visible(state: State) -> list[Combatant]:
+    """Those in sight, in turn order, each holding only what the players may know."""
+    return [public_combatant(combatant) for combatant in state.in_order if not combatant.hidden]
+
+
+def public_combatant(combatant: Combatant) -> Combatant:
+    seen = (_public_lasting(combatant, lasting) for lasting in combatant.lastings)
+    lastings = tuple(filter(None, seen))
+    if combatant.pc:
+        own = {field: getattr(combatant, field) for field in _OWN_FIELDS}
+        sheet = combatant.sheet.but(notes=())
+        return Combatant(name=name_for(combatant)[:60], sheet=sheet, lastings=lastings, **own)
+    return Glimpse(id=combatant.id, name="?", sheet=Sheet()).but(
+        name=name_for(combatant),
+        group=None if combatant.alias else combatant.group,
+        health=health_words(combatant),
+        status=combatant.status,
+        benched=combatant.benched,
+        lastings=lastings,
+        casting=combatant.casting and Casting(spell=_SOME_SPELL),
+    )
+
+
+def _public_lasting(owner: Combatant, lasting: Lasting) -> Lasting | None:
+    if owner.pc:
+        return Lasting(**{field: getattr(lasting, field) for field in _OWN_EFFECT_FIELDS})
+    seen = Lasting(id=lasting.id)
+    if injury := lasting.injury:
+        shown = injury.model_dump(include={"part", "region", "side", "grade", "severity", "count"})
+        return seen.but(injury=Injury(**shown))
+    if lasting.bleeding:
+        return seen.but(bleeding=Bleeding(loss=""))
+    if (gear := lasting.gear) and gear.out_of_use:
+        return seen.but(gear=Gear(slot=gear.slot, state=gear.state))
+    return seen.but(condition=lasting.condition) if lasting.condition in PLAIN_TO_SEE else None
+
+
+def public_state(state: State) -> State:
+    return _state_with(state, visible(state))
+
+
+def _state_with(state: State, seen: Sequence[Combatant]) -> State:
+    combatants = {combatant.id: combatant for combatant in seen}
+    return State(rules=state.rules, game=state.game).but(
+        settings=Settings(title=state.settings.title),
+        combatants=combatants,
+        order=tuple(combatants),
+        active=state.active if state.active in combatants else None,
+        begun=tuple(who for who in state.begun if who in combatants),
+        done=tuple(who for who in state.done if who in combatants),
+        fights=state.fights,
+        round=state.round,
+        clock=state.clock,
+        rounds=state.rounds,
+    )
+
+
+class _Views:
+    """Public states for one command, working out each version of a combatant only once."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Id, tuple[Combatant, Combatant]] = {}
+        self._latest: tuple[State, State] | None = None
+
+    def of(self, state: State) -> State:
+        if not self._latest or self._latest[0] is not state:
+            seen = [self._combatant(it) for it in state.in_order if not it.hidden]
+            self._latest = state, _state_with(state, seen)
+        return self._latest[1]
+
+    def _combatant(self, combatant: Combatant) -> Combatant:
+        known = self._seen.get(combatant.id)
+        if not known or known[0] is not combatant:
+            known = self._seen[combatant.id] = combatant, public_combatant(combatant)
+        return known[1]
+
+
+def public_beats(entry: Entry, state: State) -> list[Beat]:
+    """What the players saw of a command, by who was hidden at that moment."""
+    if entry.secret:
+        return []
+    views, found = _Views(), []
+    for beat in beats_of(entry.events, state):
+        if event := _public_event(beat):
+            dice = tuple(die for die in beat.dice if _may_see(die, beat))
+            found.append(Beat(event, dice, views.of(beat.before), views.of(beat.after)))
+    return found
+
+
+def _in_sight(state: State, who: Id | None) -> Id | None:
+    return who if who in state.combatants and not state[who].hidden else None
+
+
+def _is_player(state: State, who: Id | None) -> bool:
+    return who is not None and _in_sight(state, who) is not None and state[who].pc
+
+
+def _may_see(die: Answer, beat: Beat) -> bool:
+    """Open rolls, the dice of a table, and what a player throws themselves."""
+    if isinstance(die, e.Chose):
+        return False
+    match beat.event:
+        case e.Totalled():
+            return True
+        case e.RowRolled():
+            return die.name in ("location", "effect") and not die.called
+        case e.Damaged(by=by):
+            return die.who == by and _is_player(beat.before, by)
+        case e.Attacked() | e.Tested() | e.InitiativeSet() | e.Healed() | e.DeathSaved():
+            return die.name not in ("damage", "extra") and _is_player(beat.before, die.who)
+    return False
+
+
+def _public_event(beat: Beat) -> e.Event | None:
+    event, state = beat.event, beat.before
+    match event:
+        case e.Totalled() | e.FightBegan() | e.RoundBegan() | e.TimePassed():
+            return event
+        case e.Joined(combatant=new) if new.pc and not new.hidden:
+            # A monster is not announced: the DM may be about to hide it or give it an alias.
+            return e.Joined(combatant=public_combatant(new))
+        case e.FightEnded():
+            return e.FightEnded(rounds=event.rounds, defeated=_seen_beaten(event.defeated, state))
+        case e.Edited(who=who) if state[who].hidden and not beat.after[who].hidden:
+            return e.Edited(who=who, summary="appears")
+        case e.Personal(who=who) if _in_sight(state, who):
+            return _seen_by_all(event, beat) or (
+                _of_a_player(event, state) if state[who].pc else _of_a_monster(event)
+            )
+    return None
+
+
+def _seen_beaten(defeated: Iterable[Defeated], state: State) -> tuple[Defeated, ...]:
+    aliases = {it.name: name_for(it) for it in state.in_order if not it.hidden}
+    return tuple(
+        Defeated(name=aliases[it.name], fate=it.fate) for it in defeated if it.name in aliases
+    )
+
+
+def _seen_by_all(event: e.Personal, beat: Beat) -> e.Event | None:
+    who, state = event.who, beat.before
+    match event:
+        case e.TurnBegan() | e.Delayed():
+            return event
+        case e.Attacked() if _in_sight(state, event.target):
+            how = "confirm" if event.how == "confirm" else "rolled"
+            return e.Attacked(who=who, target=event.target, hit=event.hit).but(how=how)
+        case e.Triggered():
+            return e.Triggered(who=who, kind=event.kind, target=_in_sight(state, event.target))
+        case e.RowRolled() if event.applies:
+            return e.RowRolled(who=who, table="", row=0, label=event.label)
+        case e.StatusChanged():
+            return e.StatusChanged(who=who, status=event.status, by=_in_sight(state, event.by))
+        case e.Afflicted() if seen := _public_lasting(state[who], event.lasting):
+            return e.Afflicted(who=who, lasting=seen)
+        case e.Relieved() if old := state[who].lasting(event.lasting):
+            if _public_lasting(state[who], old):
+                why = event.why if state[who].pc else event.why and "ends"
+                return e.Relieved(who=who, lasting=old.id, why=why)
+    return None
+
+
+def _of_a_player(event: e.Personal, state: State) -> e.Event | None:
+    who = event.who
+    match event:
+        case e.InitiativeSet() | e.DeathSaved() | e.Awarded() | e.Cast():
+            return event
+        case e.Tested():  # the number needed may be a monster's DC
+            return e.Tested(who=who, what=event.what, passed=event.passed)
+        case e.Damaged():
+            own = event.model_dump(include={"who", "amount", "hp", "temp_hp", "nonlethal", "cause"})
+            return e.Damaged(**own, by=_in_sight(state, event.by))
+        case e.Healed():
+            own = event.model_dump(include={"who", "amount", "hp", "nonlethal", "cause"})
+            return e.Healed(**own, by=_in_sight(state, event.by))
+        case e.Altered():
+            seen = _public_lasting(state[who], event.lasting)
+            return seen and e.Altered(who=who, lasting=seen, why=event.why)
+    return None
+
+
+def _of_a_monster(event: e.Personal) -> e.Event | None:
+    who = event.who
+    match event:
+        case e.Tested() if event.what.startswith("save") or event.what.endswith(" save"):
+            return e.Tested(who=who, what=event.what, passed=event.passed)
+        case e.Damaged():  # beside a player's dice, the amount would give a resistance away
+            return e.Damaged(who=who, amount=0, hp=0)
+        case e.Cast():
+            return e.Cast(who=who, casting=Casting(spell=_SOME_SPELL), stage=event.stage)
+    return None

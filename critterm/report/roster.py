@@ -1,0 +1,100 @@
+"""Comings and goings, initiative and the end of a fight: one line each, however many take part."""
+
+from collections.abc import Iterable, Sequence
+
+from critterm.combat import events as e
+from critterm.combat.answers import Answer
+from critterm.combat.state import Defeated
+from critterm.report.beats import Beat
+from critterm.report.lines import Line, Span, joined, line
+from critterm.report.passages import grouped
+from critterm.report.phrases import (
+    ac_words,
+    bracketed,
+    counted,
+    dice_words,
+    hp_of_max,
+    name_list,
+    name_of,
+    named_dice,
+)
+
+
+def _names(beats: Iterable[Beat]) -> Span:
+    return Span(name_list(name_of(beat.before, beat.who) for beat in beats), "name")
+
+
+def _dice(beats: Iterable[Beat]) -> list[Answer]:
+    return [die for beat in beats for die in beat.dice]
+
+
+def arrivals(beats: Sequence[Beat]) -> list[Line]:
+    joining = [(b.event.combatant, b) for b in beats if isinstance(b.event, e.Joined)]
+    lines = []
+    for group in grouped(joining, lambda it: it[0].group or it[0].id).values():
+        first, state = group[0][0], group[0][1].after
+        hp = [str(it.hp) if it.hp == it.max_hp else hp_of_max(it) for it, _ in group]
+        figures = (
+            "" if first.max_hp is None else f"hp {hp[0] if len(set(hp)) == 1 else ' '.join(hp)}",
+            "" if first.sheet.ac is None else f"AC {ac_words(first, state)}",
+            "hidden" if first.hidden else "",
+        )
+        names = Span(name_list(it.name for it, _ in group), "name")
+        head = line(names, " joins" if len(group) == 1 else " join")
+        dice = bracketed(dice_words(_dice(beat for _, beat in group)))
+        lines.append(line(joined(": ", (head, joined(", ", figures))), dice))
+    return lines
+
+
+def departures(beats: Sequence[Beat]) -> list[Line]:
+    return [line("Off the list: ", _names(beats), bracketed(named_dice(_dice(beats))))]
+
+
+def initiative(beats: Sequence[Beat]) -> list[Line]:
+    """Those who share a roll are named together."""
+    rolls: list[tuple[str, list[Beat]]] = []
+    for beat in beats:
+        assert isinstance(beat.event, e.InitiativeSet)
+        shift = f"{beat.event.shift:+}" if beat.event.shift else ""
+        count = f"{beat.event.init}{shift}"
+        if rolls and rolls[-1][0] == count and not beat.dice:
+            rolls[-1][1].append(beat)
+        else:
+            rolls.append((count, [beat]))
+    told = (line(_names(group), " ", _count(count, _dice(group))) for count, group in rolls)
+    return [line("Initiative: ", joined(", ", told))]
+
+
+def _count(count: str, dice: Sequence[Answer]) -> Line:
+    """The number alone where it is the die's face."""
+    match dice:
+        case [e.Rolled(faces=(), called=None) as die] if str(die.value) == count:
+            return line(Span(count + "*" * die.typed, "die"))
+    return line(count, bracketed(dice_words(dice)))
+
+
+def fates(defeated: Iterable[Defeated]) -> Line:
+    by_fate = grouped(defeated, lambda it: it.fate)
+    told = (
+        line(f"{fate.capitalize()}: ", Span(name_list(it.name for it in group), "name"))
+        for fate, group in by_fate.items()
+    )
+    return joined(". ", told)
+
+
+def ending(beats: Sequence[Beat]) -> list[Line]:
+    event = beats[0].event
+    assert isinstance(event, e.FightEnded)
+    length = f" after {counted(event.rounds, 'round')}" if event.rounds else ""
+    head = line(Span(f"The fight ends{length}", "heading"), bracketed(named_dice(_dice(beats))))
+    spoils = joined(". ", (fates(event.defeated), f"{event.xp:,} XP" if event.xp else ""))
+    return [head, spoils] if spoils else [head]
+
+
+def awards(beats: Sequence[Beat]) -> list[Line]:
+    told = (
+        line(_names([beat]), f" {event.xp:+,}", f" ({event.total:,})" * (event.total != event.xp))
+        for beat in beats
+        if isinstance(event := beat.event, e.Awarded)
+    )
+    return [line("XP: ", joined(", ", told), bracketed(named_dice(_dice(beats))))]

@@ -1,0 +1,102 @@
+"""The state as `critterm show` gives it. The JSON's fields are public: add, but never rename."""
+
+from typing import Any
+
+from critterm.combat import figures
+from critterm.combat.lasting import Lasting
+from critterm.combat.state import Combatant, State
+from critterm.report import afflictions
+from critterm.report.card import card, row_tags
+from critterm.report.lines import Line, Span, joined, line
+from critterm.report.phrases import ac_words, hp_of_max
+
+_SCORES = ("str", "dex", "con", "int", "wis", "cha", "level")
+
+
+def as_json(state: State) -> dict[str, Any]:
+    active = state.combatants.get(state.active or "") if state.round else None
+    return {
+        "rules": state.rules,
+        "round": state.round,
+        "active": active.name if active else None,
+        "combatants": [_combatant(state, combatant) for combatant in state.in_order],
+        "title": state.settings.title,
+        "fights": state.fights,
+        "clock": state.clock,
+    }
+
+
+def _combatant(state: State, combatant: Combatant) -> dict[str, Any]:
+    hurt = figures.without_conditions(combatant)
+    scores = {name: combatant.sheet.figure(name) for name in _SCORES}
+    return {
+        "name": combatant.name,
+        "hp": combatant.hp,
+        "max_hp": combatant.max_hp,
+        "hp_cap": figures.hp_cap(combatant),
+        "ac": figures.armor_class(combatant, state.game),
+        "status": combatant.status,
+        "move": str(figures.move_fraction(hurt)),
+        "attack_penalty": -figures.total(figures.parts(hurt, "attack")),
+        "can_attack": not figures.banned(hurt, "act", "attack"),
+        "bleeding": _bleeding(combatant),
+        "conditions": list(dict.fromkeys(combatant.conditions)),
+        "wounds": [_wound(wound) for wound in combatant.wounds],
+        "id": combatant.id,
+        "pc": combatant.pc,
+        "side": combatant.side,
+        "init": figures.initiative(combatant),
+        "temp_hp": combatant.temp_hp,
+        "nonlethal": combatant.nonlethal,
+        "death_saves": dict(zip(("made", "failed"), combatant.death_saves, strict=True)),
+        "scores": {
+            name: figures.score_left(combatant, name, score)
+            for name, score in scores.items()
+            if score is not None
+        },
+        "effects": [
+            {"name": name, "left": afflictions.time_left(lasting.expires, state) or None}
+            for lasting in combatant.lastings
+            if not lasting.injury and (name := afflictions.title(lasting))
+        ],
+        "casting": combatant.casting.spell if combatant.casting else None,
+        "hidden": combatant.hidden,
+        "alias": combatant.alias or None,
+        "benched": combatant.benched,
+        "earned_xp": combatant.earned_xp,
+    }
+
+
+def _bleeding(combatant: Combatant) -> str | None:
+    worst = figures.worst_bleeding(combatant)
+    if not worst or not worst.bleeding:
+        return None
+    return worst.bleeding.tier or afflictions.bleeding_rate(worst)
+
+
+def _wound(wound: Lasting) -> dict[str, Any]:
+    assert wound.injury
+    return {"part": wound.injury.part, "side": wound.injury.side, "grade": wound.injury.grade}
+
+
+def as_lines(state: State) -> list[Line]:
+    """The tracker, then the card of everyone alive who has something on it."""
+    when = f"round {state.round}" if state.round else "no fight"
+    lines = [joined(" · ", (Span(state.settings.title, "heading"), state.rules, when))]
+    width = max((len(combatant.name) for combatant in state.in_order), default=0)
+    for combatant in state.in_order:
+        count = figures.initiative(combatant)
+        marker = ">" if state.round and combatant.id == state.active else " "
+        numbers = f" {hp_of_max(combatant):>8}  AC {ac_words(combatant, state)}"
+        row = line(
+            f"{marker} {'' if count is None else count:>3} ",
+            Span(combatant.name.ljust(width), "name"),
+            numbers,
+        )
+        lines.append(joined("  ", (row, row_tags(state, combatant))))
+    for combatant in state.in_order:
+        if combatant.lastings and not combatant.dead:
+            shown = card(state, combatant)
+            body = [line("  ", it) for it in (*shown.summary, *shown.details) if it]
+            lines += [(), line(Span(shown.title, "heading")), *body]
+    return lines
