@@ -11,6 +11,10 @@ class TakenOver(Refusal):
     """Another critterm has taken this save over, so this one writes no more."""
 
 
+class Unwritable(Refusal):
+    """The disk is full or the file is read-only. Nothing was changed, so a retry is safe."""
+
+
 class Damaged(Refusal):
     """The save cannot be opened as it is, but `critterm repair` can copy what is intact."""
 

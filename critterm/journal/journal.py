@@ -89,6 +89,15 @@ class Journal:
         """The records in the file, of every kind."""
         return self._file.count
 
+    @property
+    def to_undo(self) -> int | None:
+        """The record that an undo would take back."""
+        return self._history.to_undo
+
+    @property
+    def to_redo(self) -> int | None:
+        return self._history.to_redo
+
     def __len__(self) -> int:
         return len(self._history.live)
 
@@ -189,10 +198,10 @@ class Journal:
         self._contents.keep_entry(entry.n, entry)
 
     def undo(self) -> Step:
-        return self._move("undo", self._history.to_undo, -1)
+        return self._move("undo", self.to_undo, -1)
 
     def redo(self) -> Step:
-        return self._move("redo", self._history.to_redo, 1)
+        return self._move("redo", self.to_redo, 1)
 
     def amend(self, plan: "Plan") -> None:
         self._require_next(plan.record)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from critterm.errors import Refusal
 from critterm.journal import layout, scanning
-from critterm.journal.errors import Damaged, Newer, cause_of
+from critterm.journal.errors import Damaged, Newer, Unwritable, cause_of
 from critterm.journal.owner import Owner, sidecar
 from critterm.model import scrubbed
 
@@ -26,6 +26,8 @@ class SaveFile:
         self.path = path
         self.name = scrubbed(path.name or str(path))
         self.notices: list[str] = []
+        self.syncs = True
+        """Off only while a whole new file is being built, which ends with `sync`."""
         self._real = Path(os.path.realpath(path))
         self._reading = threading.Lock()
         self._owner: Owner | None = None
@@ -115,14 +117,7 @@ class SaveFile:
         yield b"\n" if end else layout.HEADER + b"\n"
 
     def _open(self) -> FileIO:
-        try:
-            # Opening a pipe would wait for ever, so look first.
-            if not stat.S_ISREG(mode := self._real.stat().st_mode):
-                what = "a folder" if stat.S_ISDIR(mode) else "not an ordinary file"
-                raise Refusal(f"{self.name} is {what}, so it cannot be a save")
-            file = FileIO(self._real)
-        except OSError as error:
-            raise Refusal(f"cannot open {scrubbed(str(self.path))}: {cause_of(error)}") from None
+        file = open_for_reading(self.path)
         self._cleanups.append(weakref.finalize(self, file.close))
         return file
 
@@ -159,15 +154,21 @@ class SaveFile:
     def append(self, body: bytes) -> None:
         """Add the next record, durably, or refuse and leave the file as it was."""
         marker = layout.marker(self.count + 1, body)
+        with self._refusing(), self._writing() as file:
+            self._ends.append(self._extend(file, b"\n" + body + marker + b"\n") - 1)
+            self._last_marker, self._tail = marker, b"\n"
+
+    def sync(self) -> None:
+        with self._refusing(), self._writing() as file:
+            os.fsync(file.fileno())
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
         try:
-            with self._writing() as file:
-                self._ends.append(self._extend(file, b"\n" + body + marker + b"\n") - 1)
-                self._last_marker, self._tail = marker, b"\n"
+            yield
         except OSError as error:
-            raise Refusal(
-                f"not saved: cannot write to {self.name} ({cause_of(error)}); "
-                "try again, or use saveas"
-            ) from None
+            cause = f"cannot write to {self.name} ({cause_of(error)})"
+            raise Unwritable(f"not saved: {cause}; try again, or use saveas") from None
 
     @contextmanager
     def _writing(self) -> Iterator[FileIO]:
@@ -219,7 +220,8 @@ class SaveFile:
         try:
             file.seek(length)
             _write_all(file, data)
-            os.fsync(file.fileno())
+            if self.syncs:
+                os.fsync(file.fileno())
         except BaseException:
             self._torn = True
             with suppress(OSError):
@@ -227,6 +229,17 @@ class SaveFile:
                 self._torn = False
             raise
         return length + len(data)
+
+
+def open_for_reading(path: Path) -> FileIO:
+    try:
+        # Opening a pipe would wait for ever, so look first.
+        if stat.S_ISREG(mode := path.stat().st_mode):
+            return FileIO(path)
+    except OSError as error:
+        raise Refusal(f"cannot open {scrubbed(str(path))}: {cause_of(error)}") from None
+    what = "a folder" if stat.S_ISDIR(mode) else "not an ordinary file"
+    raise Refusal(f"{scrubbed(str(path))} is {what}, so it cannot be a save")
 
 
 def create(path: Path, chunks: Iterable[bytes]) -> None:

@@ -53,7 +53,8 @@ def header_end(start: bytes, name: str) -> int:
             )
         if int(match[1]) == layout.FORMAT:
             return match.end()
-    if layout.HEADER.startswith(layout.normalised(start.removeprefix(BOM_UTF8))):
+    whole_file = len(start) < HEADER_BYTES
+    if whole_file and layout.HEADER.startswith(layout.normalised(start.removeprefix(BOM_UTF8))):
         return 0
     if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         if _HEADER.match(start.decode("utf-16", "replace").encode()):

@@ -1,0 +1,145 @@
+import pytest
+from click.testing import CliRunner
+
+from critterm.combat import events as e
+from critterm.combat.lasting import Lasting
+from critterm.errors import Refusal
+from critterm.journal.journal import Journal
+from critterm.journal.repairing import Salvage, repair
+from tests.journal.making import OGRE, forge, hurt, join, play, replayed, short_fight, spoil
+
+
+@pytest.fixture
+def copy(path):
+    return path.with_name("fight-repaired.toml")
+
+
+def test_records_after_the_damage_keep_their_numbers_and_results(path, copy):
+    states = short_fight(path)
+    spoil(path, b"amount = 15", b"amount = 16")
+    damaged = path.read_bytes()
+    assert repair(path, copy) == Salvage(kept=4, lost=[2])
+    repaired = Journal.read(copy)
+    assert (repaired.count, repaired.state) == (5, states[-1])
+    assert "Record 2 was lost" in repaired.entry(1).text
+    assert path.read_bytes() == damaged
+
+
+def test_a_spoiled_end_marker_loses_only_its_own_record(path, copy):
+    short_fight(path)
+    spoil(path, b"# end 2", b"# emd 2")
+    assert repair(path, copy) == Salvage(kept=4, lost=[2])
+
+
+def test_a_damaged_undo_is_rebuilt(path, copy):
+    short_fight(path)
+    whole = path.read_bytes()
+    spoil(path, b"of = 2", b"of = 9")
+    assert repair(path, copy) == Salvage(kept=4, rebuilt=[3])
+    assert copy.read_bytes() == whole
+
+
+def test_it_stops_where_a_redo_would_mean_something_else(path, copy):
+    states = short_fight(path)
+    spoil(path, b'kind = "undo"', b"\0\0\0")
+    salvage = repair(path, copy)
+    assert (salvage.lost, salvage.dropped) == ([3], range(4, 6))
+    assert Journal.read(copy).state == states[2]
+
+
+def test_it_stops_at_the_first_record_that_needs_a_lost_combatant(journal, path, copy):
+    join(journal)
+    join(journal, "Troll")
+    hurt(journal)
+    hurt(journal, who="2.1")
+    hurt(journal)
+    spoil(path, b"Troll", b"Trill")
+    salvage = repair(path, copy)
+    assert (salvage.kept, salvage.lost, salvage.dropped) == (2, [2], range(4, 6))
+
+
+def test_the_end_of_a_lost_wound_is_dropped_and_the_rest_of_its_record_kept(journal, path, copy):
+    join(journal)
+    play(journal, e.Afflicted(who=OGRE, lasting=Lasting(id="2e1", label="limp")))
+    play(journal, e.Relieved(who=OGRE, lasting="2e1"), healed := e.Healed(who=OGRE, amount=1, hp=9))
+    spoil(path, b"limp", b"lamp")
+    repair(path, copy)
+    assert Journal.read(copy).entry(2).events == (healed,)
+
+
+def test_a_later_checkpoint_shows_whom_the_loss_changed_and_is_not_copied(journal, path, copy):
+    join(journal)
+    join(journal, "Troll")
+    hurt(journal, 77, who="2.1")
+    for _ in range(200):
+        hurt(journal)
+    spoil(path, b"amount = 77", b"amount = 78")
+    assert repair(path, copy).doubtful == ["Troll"]
+    repaired = Journal.read(copy)
+    assert repaired.state == replayed(repaired)
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda data: data.decode().replace("\n", "\r\n").encode("utf-16"),
+        lambda data: data.replace(b"format", b"fxrmat"),
+        lambda data: data + data[data.index(b"[[record]]\nn = 5") :],
+    ],
+    ids=["utf-16", "header", "a record twice"],
+)
+def test_harm_outside_the_records_loses_nothing(path, copy, harm):
+    short_fight(path)
+    whole = path.read_bytes()
+    path.write_bytes(harm(whole))
+    assert repair(path, copy) == Salvage(kept=5)
+    assert copy.read_bytes() == whole
+
+
+def test_whatever_stretch_is_wiped_the_copy_opens_and_every_record_is_accounted_for(path, copy):
+    short_fight(path)
+    data = path.read_bytes()
+    for start in range(data.index(b"\n[[record]]\nn = 2"), len(data) - 30, 7):
+        path.write_bytes(data[:start] + bytes(30) + data[start + 30 :])
+        salvage = repair(path, copy)
+        assert Journal.read(copy).count == salvage.kept + len(salvage.lost + salvage.rebuilt)
+        assert Journal.read(copy).count + len(salvage.dropped) == 5
+        copy.unlink()
+
+
+def test_a_second_record_with_the_same_number_is_reported(path, copy):
+    short_fight(path)
+    forge(path, 5, 'kind = "undo"\nof = 2')
+    assert repair(path, copy) == Salvage(kept=5, strays=1)
+
+
+def test_a_file_that_is_no_save_gets_no_copy(path, copy):
+    path.write_text("Dear diary")
+    with pytest.raises(Refusal, match="not a critterm save"):
+        repair(path, copy)
+    assert not copy.exists()
+
+
+def test_what_a_newer_critterm_wrote_is_not_treated_as_damage(path, copy):
+    short_fight(path)
+    forge(path, 6, 'kind = "novel"')
+    with pytest.raises(Refusal, match="newer critterm"):
+        repair(path, copy)
+    assert not copy.exists()
+
+
+def test_the_command_says_what_it_kept_and_lost_and_never_overwrites(path, copy):
+    from critterm.subcommands.repair import command
+
+    short_fight(path)
+    spoil(path, b"amount = 15", b"amount = 16")
+    spoil(path, b"amount = 7", b"amount = 8")
+    output = CliRunner().invoke(command, [str(path)]).output
+    for words in ("Kept 3 intact records", copy.name, "Lost record 2;", "Left out record 5."):
+        assert words in output
+    for taken in (path, copy):
+        before = taken.read_bytes()
+        assert "already exists" in str(
+            CliRunner().invoke(command, [str(path), str(taken)]).exception
+        )
+        assert taken.read_bytes() == before
