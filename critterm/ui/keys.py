@@ -1,0 +1,249 @@
+"""Every key, once. Key handling, the hints, the help page and the key reference all read this."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+CANCEL = ("escape", "ctrl+c")
+"""Ctrl+G arrives as Escape."""
+
+_SHOWN = {
+    " ": "Space", "escape": "Esc", "up": "↑", "down": "↓", "left": "←", "right": "→",
+    "pageup": "PgUp", "pagedown": "PgDn",
+}  # fmt: skip
+
+
+class Action(NamedTuple):
+    name: str
+    """The page's `do_NAME` method carries it out, unless it has a `line`."""
+    keys: tuple[str, ...]
+    summary: str
+    hint: str = ""
+    """Its word in the bottom row."""
+    line: str = ""
+    """A command line, in which `{selected}` and `{active}` stand for names."""
+    asks: str = ""
+    """If set, a prompt takes the rest of the line, and this is the example above it."""
+
+    @property
+    def shown_key(self) -> str:
+        return shown(self.keys[0])
+
+    @property
+    def shown_keys(self) -> str:
+        names = [shown(key) for key in self.keys]
+        return f"{names[0]}…{names[-1]}" if len(names) > 5 else " ".join(names)
+
+
+class Scope(NamedTuple):
+    title: str
+    actions: tuple[Action, ...]
+    inherits: str = ""
+    """The scope whose keys work here too, unless this one takes them."""
+
+
+def shown(key: str) -> str:
+    return _SHOWN.get(key) or (key if len(key) == 1 else "+".join(map(_word, key.split("+"))))
+
+
+def _word(key: str) -> str:
+    return _SHOWN.get(key, key.capitalize())
+
+
+def _on(
+    keys: str, name: str, summary: str, hint: str = "", line: str = "", asks: str = ""
+) -> Action:
+    pressed = tuple(" " if key == "space" else key for key in keys.split())
+    return Action(name, pressed, summary, hint, line, asks)
+
+
+# fmt: off
+_FIGHT = (
+    _on("n space", "next", "Next turn, or start the fight", "next"),
+    _on("a", "attack", "The active combatant attacks the selected one", "attack"),
+    _on("d", "damage", "Damage the selected", "damage", "damage {selected}",
+        "7, 2d6 fire, 4 nonlethal"),
+    _on("h", "heal", "Heal the selected", "heal", "heal {selected}", "5, 1d8+1"),
+    _on("r", "roll", "Roll dice", "roll", "roll", "d20, 2d6+1, 4d6kh3"),
+    _on("+", "add", "Add from the bestiary or by hand; Enter alone opens a form", "add"),
+    _on("u ctrl+z", "undo", "Undo", "undo", "undo"),
+    _on("U ctrl+r", "redo", "Redo", "", "redo"),
+    _on(":", "command", "Type any command", "command"),
+    _on("p", "called", "A player calls a hit on the selected: AC hit, then damage, as in 4 9",
+        "called hit"),
+    _on("A", "group_attack", "The active group attacks its remembered targets, or the marked",
+        "group attack"),
+    _on("N", "next_group", "Pass the rest of the active group's turn", "next group", "next group"),
+    _on("w", "attack_with", "Attack with a weapon, a modifier or real dice"),
+    _on("t", "target", "The active combatant, with its group, takes the selected as targets"),
+    _on("c", "condition", "Put a condition on the selected", "condition", "condition {selected}",
+        "stunned 2 rounds, bless 6 rounds hit=+1"),
+    _on("C", "cure", "Cure the selected by magic", "", "cure {selected}",
+        "light, serious amount=9, 2d4+2"),
+    _on("b", "bind", "Bind the selected's bleeding", "", "bind {selected}",
+        "Enter alone, or by=Mira trained"),
+    _on("s", "save", "The selected roll a saving throw", "", "save {selected}",
+        "spell -2, breath damage 6d6 half"),
+    _on("m", "morale", "The selected check morale", "", "morale {selected}"),
+    _on("M", "cast", "The active combatant begins a spell", "", "cast {active}",
+        '"hold person" time=5'),
+    _on("i", "initiatives", "Enter the players' initiative numbers, one after another"),
+    _on("I", "initiative", "Set the selected's initiative", "", "init {selected}",
+        "a number, or Enter to roll"),
+    _on("D", "delay", "The active combatant delays", "", "delay"),
+    _on("<", "earlier", "Move the selected up the order", "", "move {selected} up"),
+    _on(">", "later", "Move the selected down the order", "", "move {selected} down"),
+    _on("S", "start", "Start a fight", "", "start"),
+    _on("E", "end", "End the fight", "", "end"),
+    _on("e", "edit", "Edit the selected in a form"),
+    _on("- delete", "remove", "Remove the selected", "", "remove {selected}"),
+    _on("H", "hide", "Hide the selected from the players, or reveal them"),
+    _on("j down", "down", "Select the next row"),
+    _on("k up", "up", "Select the row above"),
+    _on("1 2 3 4 5 6 7 8 9 0", "jump", "Select the row with this number on its border"),
+    _on("right .", "next_member", "Select the next member of a folded row"),
+    _on("left ,", "previous_member", "Select the member before"),
+    _on("/", "find", "Select by name, such as g7; several names mark them"),
+    _on("x", "mark", "Mark or unmark the row; keys then act on all that are marked", "mark"),
+    _on("X escape", "unmark", "Clear the marks, and show the end of the log"),
+    _on("f", "fold", "Fold or unfold the selected group, or the dead", "fold"),
+    _on("enter", "card", "Open the selected card in full"),
+    _on("J", "card_down", "Scroll the card down"),
+    _on("K", "card_up", "Scroll the card up"),
+    _on("pageup", "log_up", "Scroll the log back"),
+    _on("pagedown", "log_down", "Scroll the log forward"),
+    _on("l", "log", "Pick a line of the log to read or correct", "log"),
+    _on("B", "bestiary", "Browse the bestiary", "", "bestiary"),
+    _on("V", "stats", "Show the selected's figures"),
+    _on("T", "tables", "Browse the ruleset's tables", "", "tables"),
+    _on("R", "review", "Step through past fights", "", "review"),
+    _on("P", "report", "Show the fight report", "", "report"),
+    _on("q ctrl+c", "close", "Quit; everything is already saved"),
+    _on("? f1", "help", "Search all keys and commands", "help"),
+)
+
+SCOPES = {
+    "fight": Scope("Tracker", _FIGHT),
+    "log": Scope("Log cursor", (
+        _on("k up", "up", "The line before"),
+        _on("j down", "down", "The line after"),
+        _on("pageup", "page_up", "Ten lines back"),
+        _on("pagedown", "page_down", "Ten lines on"),
+        _on("g home", "first", "The first line"),
+        _on("G end", "last", "The last line"),
+        _on("a", "amend", "Correct a die, the target or the amount", "amend"),
+        _on("e", "rewrite", "Edit the whole command", "edit"),
+        _on("s", "strike", "Strike the line out", "strike"),
+        _on("i", "insert", "Insert a forgotten command here", "insert"),
+        _on("enter o", "read", "Read it whole, with what it said before a correction", "read"),
+        _on("t", "table", "Show the table row that it rolled", "table row"),
+        _on("u ctrl+z", "undo", "Undo"),
+        _on("escape l q ctrl+c", "close", "Back to the tracker", "back"),
+    )),
+    "prompt": Scope("Prompts", (
+        _on("enter", "accept", "Accept; for a die or a choice, Enter alone rolls or takes the first"),
+        _on("escape ctrl+c ctrl+g", "cancel", "Cancel"),
+        _on("tab", "complete", "Complete the word, or take the next option"),
+        _on("shift+tab", "complete_back", "Take the option before"),
+        _on("up ctrl+p", "older", "The line typed before"),
+        _on("down ctrl+n", "newer", "The line typed after"),
+    )),
+    "editing": Scope("Editing text", (
+        _on("left ctrl+b", "left", "Back a letter"),
+        _on("right ctrl+f", "right", "On a letter"),
+        _on("ctrl+left", "word_left", "Back a word"),
+        _on("ctrl+right", "word_right", "On a word"),
+        _on("home ctrl+a", "start", "To the start"),
+        _on("end ctrl+e", "end", "To the end"),
+        _on("backspace", "erase", "Erase the letter before"),
+        _on("delete ctrl+d", "delete", "Erase the letter under the cursor"),
+        _on("ctrl+w", "erase_word", "Erase the word before"),
+        _on("ctrl+u", "erase_start", "Erase to the start"),
+        _on("ctrl+k", "erase_end", "Erase to the end"),
+    )),
+    "form": Scope("Add and edit form", (
+        _on("tab down", "down", "The next field", "next field"),
+        _on("shift+tab up", "up", "The field before", "back"),
+        _on("pagedown", "page_down", "A page down"),
+        _on("pageup", "page_up", "A page up"),
+        _on("enter", "submit", "Add, or save the changes", "done"),
+        _on("escape ctrl+c", "close", "Cancel", "cancel"),
+    )),
+    "choosing": Scope("Lists", (
+        _on("enter", "choose", "Choose", "choose"),
+        _on("down tab ctrl+n", "down", "The next one", "next"),
+        _on("up shift+tab ctrl+p", "up", "The one before", "previous"),
+        _on("pagedown", "page_down", "A page down"),
+        _on("pageup", "page_up", "A page up"),
+        _on("escape ctrl+c", "close", "Close", "close"),
+    )),
+    "saves": Scope("Recent saves", (
+        _on("enter", "choose", "Open the selected save", "open"),
+        _on("n", "new", "Begin a new fight", "new fight"),
+        _on("j", "down", "The next one", "down"),
+        _on("k", "up", "The one before", "up"),
+        _on("q", "close", "Quit", "quit"),
+    ), inherits="choosing"),
+    "reading": Scope("Long text", (
+        _on("j down", "down", "A line down", "down"),
+        _on("k up", "up", "A line up", "up"),
+        _on("space pagedown", "page_down", "A page down", "page"),
+        _on("b pageup", "page_up", "A page up"),
+        _on("g home", "first", "To the top"),
+        _on("G end", "last", "To the bottom"),
+        _on("escape q enter ctrl+c", "close", "Close", "close"),
+    )),
+    "confirming": Scope("Confirmations", (
+        _on("enter y", "agree", "Go ahead", "go ahead"),
+        _on("escape n", "close", "Change nothing", "cancel"),
+    ), inherits="reading"),
+    "in use": Scope("A save that is in use", (
+        _on("enter t y", "agree", "Take the save over", "take over"),
+        _on("q n escape", "close", "Leave it alone", "leave it"),
+    ), inherits="reading"),
+    "unsaved": Scope("A write that failed", (
+        _on("enter r", "retry", "Try again, with the same dice", "retry"),
+        _on("s", "elsewhere", "Carry on in a copy somewhere else", "save elsewhere"),
+        _on("escape", "close", "Drop the command", "drop it"),
+    ), inherits="reading"),
+    "anywhere": Scope("Anywhere", (
+        _on("ctrl+l", "redraw", "Draw the whole screen again"),
+        _on("ctrl+q", "quit", "Quit"),
+    )),
+}
+# fmt: on
+
+
+@cache
+def _by_key(scope: str) -> dict[str, Action]:
+    if not scope:
+        return {}
+    own = {key: action for action in SCOPES[scope].actions for key in action.keys}
+    return _by_key(SCOPES[scope].inherits) | own
+
+
+def action_for(scope: str, key: str) -> Action | None:
+    return _by_key(scope).get(key)
+
+
+def named(scope: str, *names: str) -> list[Action]:
+    actions = {action.name: action for action in SCOPES[scope].actions}
+    return [actions[name] for name in names]
+
+
+@cache
+def hinted(scope: str) -> list[Action]:
+    return [action for action in SCOPES[scope].actions if action.hint] if scope else []
+
+
+def reference() -> str:
+    """All keys as Markdown tables."""
+    return "\n".join(line for scope in SCOPES.values() for line in _table(scope))
+
+
+def _table(scope: Scope) -> Iterator[str]:
+    yield from (f"## {scope.title}", "", "| Keys | What they do |", "|---|---|")
+    for action in scope.actions:
+        keys = " ".join(f"`{key}`" for key in action.shown_keys.split())
+        yield f"| {keys} | {action.summary} |"
+    yield ""

@@ -1,0 +1,113 @@
+"""Seeing one command line through: its questions, its confirmation and its write."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from critterm.combat.answers import Question
+from critterm.errors import Refusal
+from critterm.journal.errors import TakenOver
+from critterm.ui.page import Page, explained
+from critterm.ui.pager import Confirmation, Pager
+from critterm.ui.prompt import Prompt, one_of
+from critterm.ui.rows import Row, said
+
+if TYPE_CHECKING:
+    from critterm.session import Draft
+    from critterm.ui.desk import Desk
+
+
+class Run:
+    """A command between being typed and being saved. Dropping it changes nothing."""
+
+    def __init__(
+        self, fight: "Desk", page: Page, draft: "Draft", then: Callable[[], None] | None
+    ) -> None:
+        self.fight = fight
+        self.page = page
+        """Where its questions are put."""
+        self.draft = draft
+        self.then = then
+
+    def go_on(self) -> None:
+        try:
+            self.draft.decide()
+        except Question as question:
+            self._ask(question)
+            return
+        if lines := self.draft.confirmation:
+            self.page.stack.push(Confirmation("Go ahead?", lines, self.commit, over=self.page))
+        else:
+            self.commit()
+
+    def _ask(self, question: Question) -> None:
+        options = list(question.options)
+
+        def answered(text: str) -> None:
+            if text not in options and text.isdecimal() and 0 < int(text) <= len(options):
+                text = options[int(text) - 1]
+            self.draft.answer(question, text)
+            try:
+                self.go_on()
+            except Refusal as refusal:  # no other answer would help, so the question closes
+                self.page.say(str(refusal), "bad")
+
+        label = {"die": "Die (Enter rolls):", "choice": "Choose:", "figure": "Figure:"}
+        self.page.prompt = Prompt(
+            label[question.kind],
+            answered,
+            hint=said(question.prompt, "name") + _listed(question),
+            whole_hint=True,
+            complete=one_of(options),
+            cancelled=lambda: self.page.say("Cancelled; nothing changed.", "dim"),
+        )
+
+    def commit(self) -> None:
+        before = self.fight.state
+        try:
+            outcome = self.draft.commit()
+        except TakenOver as refusal:
+            self.fight.turn_read_only()
+            self.page.say(f"{refusal}. To write here again, type :takeover", "bad")
+        except Refusal as refusal:
+            self.page.stack.push(Unsaved(self, refusal))
+        else:
+            self.fight.changed(before)
+            if outcome.message:
+                self.page.say(outcome.message)
+            if self.then:
+                self.then()
+
+
+def _listed(question: Question) -> Row:
+    row: Row = ()
+    numbered = not any(option.isdecimal() for option in question.options)
+    for number, (option, meaning) in enumerate(question.options.items(), 1):
+        words = f"{option}: {meaning}" if numbered and meaning not in ("", option) else meaning
+        row += (
+            (f"  {number if numbered else option} ", "key"),
+            (words or option, "plain"),
+            (" (Enter)" * (number == 1 and question.default is not None), "dim"),
+        )
+    return row
+
+
+class Unsaved(Pager):
+    """A write failed. The command waits, with its dice, for the DM to say what to do."""
+
+    scope = "unsaved"
+
+    def __init__(self, run: Run, error: Exception) -> None:
+        lines: Sequence[Row] = (
+            said(explained(error), "bad"),
+            said("The command was not played. The screen still matches the save."),
+        )
+        super().__init__("Not saved", lines, over=run.page)
+        self.run = run
+
+    def do_retry(self) -> None:
+        self.stack.pop()
+        self.run.commit()
+
+    def do_elsewhere(self) -> None:
+        self.stack.pop()
+        self.run.fight.type_command("saveas ", page=self.run.page)

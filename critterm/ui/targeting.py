@@ -1,0 +1,48 @@
+"""Who a key most likely means."""
+
+from collections.abc import Sequence
+
+from critterm.combat import figures
+from critterm.combat.state import Combatant, State
+
+
+def standing(combatant: Combatant) -> bool:
+    return combatant.status in ("up", "disabled") and not figures.is_passed_over(combatant)
+
+
+def remembered(state: State, attacker: Combatant) -> Combatant | None:
+    target = None if attacker.target is None else state.combatants.get(attacker.target)
+    return target if target and standing(target) else None
+
+
+def likely_target(state: State, attacker: Combatant, selected: Combatant | None) -> Combatant:
+    """Where the selection goes when a turn starts."""
+
+    def is_foe(other: Combatant) -> bool:
+        return other.side != attacker.side and standing(other)
+
+    if target := remembered(state, attacker):
+        return target
+    if selected and is_foe(selected):
+        return selected
+    return next((state[who] for who in state.order if is_foe(state[who])), attacker)
+
+
+def member_to_attack(attacker: Combatant, members: Sequence[Combatant]) -> Combatant:
+    """The one that it was fighting, or that is fighting it, or the most hurt that still stands."""
+    return min(
+        members,
+        key=lambda it: (
+            it.id == attacker.id,
+            not standing(it),
+            it.id != attacker.target,
+            it.target != attacker.id,
+            it.hp - (it.max_hp or 0),
+        ),
+    )
+
+
+def comrades(state: State, combatant: Combatant) -> list[Combatant]:
+    """It and the rest of its group, as far as they still stand."""
+    group = [it for it in state.in_order if it.group and it.group == combatant.group]
+    return [it for it in group if standing(it)] or [combatant]
