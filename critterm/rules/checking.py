@@ -1,6 +1,6 @@
 """Everything that is wrong with a ruleset, in lines that name the file, table and row."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, groupby
 from pathlib import Path
@@ -9,10 +9,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from critterm.errors import Refusal
+from critterm.files import parse_toml, read_text
 from critterm.model import problems, scrubbed
 from critterm.rules import effects as fx
 from critterm.rules.flow import Flow
-from critterm.rules.loading import Data, read_ruleset, read_ruleset_file
+from critterm.rules.loading import Data, read_ruleset, read_ruleset_file, ruleset_paths
 from critterm.rules.odds import ways_to_roll
 from critterm.rules.outline import SECTION_WORDS, row_words, site_words, table_names
 from critterm.rules.references import References
@@ -26,16 +27,41 @@ Place = tuple[int | str, ...]
 
 def check_ruleset(name: str) -> list[str]:
     """The faults of a ruleset, given its name or the path of a TOML file. Empty if it is sound."""
+    is_path = name.lower().endswith(".toml")
+    path = Path(name) if is_path else ruleset_paths().get(name.lower())
     try:
-        is_path = name.lower().endswith(".toml")
         data = read_ruleset_file(Path(name)) if is_path else read_ruleset(name.lower())
     except Refusal as refusal:
-        named = ".toml" in str(refusal) or str(refusal).startswith(f"unknown ruleset {name!r}")
-        return [
-            scrubbed(str(refusal) if named else f"{name.removesuffix('.toml')}.toml: {refusal}")
-        ]
+        cause = str(refusal)
+        return [scrubbed(cause if ".toml" in cause or not path else f"{path.name}: {cause}")]
+    files = dict.fromkeys(_data_faults(data), str(data["name"]))
+    # A fault that an extended ruleset has too is to be mended in that one's file.
+    while files and path and (parent := _parent(path)):
+        files |= {fault: parent for fault in _data_faults(read_ruleset(parent)) if fault in files}
+        path = ruleset_paths()[parent]
+    return _report(files)
+
+
+def check_loaded(ruleset: Ruleset) -> list[str]:
+    """The faults that the schema cannot see."""
+    return _report(dict.fromkeys(_faults(ruleset), ruleset.name))
+
+
+def _report(files: dict[str, str]) -> list[str]:
+    """Lines for faults, each given with the ruleset that it is in."""
+    lines = [scrubbed(f"{name}.toml: {fault}")[:MAX_LINE] for fault, name in files.items()]
+    if len(lines) > MAX_LINES:
+        lines[MAX_LINES:] = [f"and {len(lines) - MAX_LINES} more"]
+    return lines
+
+
+def _parent(path: Path) -> str:
+    return str(parse_toml(read_text(path), path.name).get("extends", "")).lower()
+
+
+def _data_faults(data: Data) -> list[str]:
     try:
-        return check_loaded(Ruleset.model_validate(data))
+        return list(_faults(Ruleset.model_validate(data)))
     except ValidationError as error:
         found = _distinct(problems(error))
     faults = [f"{_place_words(data, place)}: {cause}" for place, cause in found]
@@ -44,19 +70,7 @@ def check_ruleset(name: str) -> list[str]:
         _drop_effects(data, place)
     with suppress(ValidationError):
         faults += _faults(Ruleset.model_validate(data))
-    return _report(data["name"], faults)
-
-
-def check_loaded(ruleset: Ruleset) -> list[str]:
-    """The faults that the schema cannot see."""
-    return _report(ruleset.name, _faults(ruleset))
-
-
-def _report(name: str, faults: Iterable[str]) -> list[str]:
-    distinct = list(dict.fromkeys(faults))
-    if len(distinct) > MAX_LINES:
-        distinct[MAX_LINES:] = [f"and {len(distinct) - MAX_LINES} more"]
-    return [scrubbed(f"{name}.toml: {fault}")[:MAX_LINE] for fault in distinct]
+    return faults
 
 
 def _distinct(found: list[tuple[Place, str]]) -> list[tuple[Place, str]]:

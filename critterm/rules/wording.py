@@ -9,11 +9,13 @@ from critterm.rules.amounts import VARIABLES
 from critterm.rules.body import place
 from critterm.rules.predicates import Clause, Comparison, parse_question
 from critterm.rules.ruleset import Ruleset
-from critterm.rules.timing import ACTIONS, PERMANENT, parse_needs
+from critterm.rules.timing import PERMANENT, parse_needs
 
 NOTHING = "no further effect"
 # Steps that use steps can multiply without bound. Past this many, a step is only named.
 MAX_EXPANSIONS = 60
+LONG_STEP = 80
+"""A step that takes more characters than this is spelled out only once in a description."""
 
 _GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
 _STATS = {
@@ -50,7 +52,11 @@ _NEEDS = {
     "repair": "repaired",
     "end": "the fight ends",
     "attack": "the next attack",
-    **ACTIONS,
+    "stand": "back on its feet",
+    "pickup": "picked up",
+    "free": "worked free",
+    "fix": "set right",
+    "pull": "pulled out",
 }
 _SPELLS = {"disease": "cure disease", "poison": "neutralize poison"}
 _FIGURES = VARIABLES | {
@@ -213,10 +219,13 @@ def _figure_words(name: str) -> str:
     return _FIGURES.get(name, name).replace("_", " ")
 
 
+def _rolls_words(rolls: str) -> str:
+    return {"1": "", "2": "rolled twice"}.get(rolls, f"rolled {_factor(rolls)} times")
+
+
 def _damage_words(effect: fx.Damage) -> str:
     base = _BASES.get(effect.damage) or f"{amount_words(effect.damage)} damage"
-    rolls = f"rolled {_factor(effect.rolls)} times" if effect.rolls != "1" else ""
-    words = _spaced(_scaled(effect.times, base), rolls, _signed(effect.add))
+    words = _spaced(_scaled(effect.times, base), _rolls_words(effect.rolls), _signed(effect.add))
     return "normal damage" if words == "damage" else words
 
 
@@ -252,9 +261,11 @@ def _simple_words(effect: fx.Effect) -> str:
         case fx.Damage():
             return _damage_words(effect)
         case fx.Harm():
-            rolls = f"{_factor(effect.rolls)} × " if effect.rolls != "1" else ""
+            harm = amount_words(effect.harm)
             kind = "nonlethal" if effect.nonlethal else "extra"
-            return f"{rolls}{amount_words(effect.harm)} {kind}"
+            return _spaced(
+                kind, harm, "" if "damage" in harm else "damage", _rolls_words(effect.rolls)
+            )
         case fx.SetHp():
             return f"drops to {effect.set_hp} hp"
         case fx.Status():
@@ -300,6 +311,7 @@ class _Describer:
     def __init__(self, ruleset: Ruleset | None) -> None:
         self.ruleset = ruleset or Ruleset.model_construct()
         self.open_steps: list[str] = []
+        self.long_steps: set[str] = set()
         self.expansions = 0
 
     def phrases(self, effects: Iterable[fx.Effect]) -> list[str]:
@@ -318,10 +330,14 @@ class _Describer:
         spent = self.expansions >= MAX_EXPANSIONS or len(self.open_steps) >= 8
         if spent or name in self.open_steps or name not in self.ruleset.steps:
             return [name.replace("-", " ")]
+        if name in self.long_steps:
+            return [f"{name.replace('-', ' ')} as before"]
         self.expansions += 1
         self.open_steps.append(name)
         words = self.phrases(self.ruleset.steps[name])
         self.open_steps.pop()
+        if sum(map(len, words)) > LONG_STEP:
+            self.long_steps.add(name)
         return words
 
     def one(self, effect: fx.Effect) -> str:
@@ -405,6 +421,8 @@ class _Describer:
         cap = wound.cap or caps.get(part) or caps.get(region) or caps.get("other")
         count = f"{_factor(wound.count)} ×" if wound.count != "1" else ""
         words = _spaced(count, _side_words(wound.side), wound.wound, wound.grade)
+        if wound.label:
+            words = f"{wound.label} ({words})"
         return f"{words} (hp cap {cap}%)" if cap and cap < 100 else words
 
     def lifetime(self, effect: fx.Timed, link: str) -> str:

@@ -1,0 +1,94 @@
+import pytest
+import rtoml
+
+from critterm.rules.effects import EFFECTS, parse_effect, walk
+from critterm.rules.loading import load_ruleset
+from critterm.rules.ruleset import Ruleset
+from critterm.rules.timing import NEEDS
+from critterm.rules.wording import ban_words, describe, fraction_words, modifier_words, need_words
+
+EXAMPLES = {
+    '{ damage = "rolled", times = 2 }': "×2 damage",
+    '{ damage = "max", add = "1d4" }': "maximum damage +1d4",
+    '{ harm = "1d4", nonlethal = true }': "nonlethal 1d4 damage",
+    '{ set_hp = 0 }, { status = "dying" }': "drops to 0 hp; dying",
+    '{ wound = "knee", grade = "broken", cap = 50 }': "knee broken (hp cap 50%)",
+    '{ cap_hp = 25 }, { note = "Scar", for = "ever" }': "hp cap 25%; Scar for good",
+    '{ bleed = "minor" }, { move = "1/3" }': "minor bleeding; ⅓ move",
+    '{ bleed = "max_hp / 10", every = "day" }': "bleeds max hp / 10 hp a day",
+    '{ modify = "attack", by = -4, for = "this round" }': "-4 to attacks this round",
+    '{ forbid = "cast", until = ["aid", "pool 5"] }': (
+        "cannot cast until bound or 5 hp of magical healing"
+    ),
+    '{ ability = ["int", "wis"], halve = true }': "Int, Wis halved",
+    '{ item = "weapon", state = "dropped", distance = "1d6" }': "weapon dropped 1d6 ft away",
+    '{ if = "not wears armor", then = [{ kill = true }, { prompt = "Why?" }] }': (
+        "if no armor: (dies; DM: Why?)"
+    ),
+    '{ test = "save", of = "death", fail = [{ condition = "prone" }] }': "save vs death or prone",
+    '{ roll = "hits", times = 2, reroll = "00" }': "roll twice on hits (reroll 00)",
+    '{ locate = "arm", side = "left" }, { use = "go-limp" }': "hits the left arm; go limp",
+    '{ strike = "ally", do = [{ damage = "max" }] }': "hits an ally: maximum damage",
+    '{ grant = "attack", who = "opponent" }': "opponent: an extra attack",
+    '{ after = "2 days", until = "magic", do = [{ kill = true }] }': (
+        "after 2 days: dies unless any magical cure"
+    ),
+    '{ on = "round", do = [{ release = true }] }': "each round: it ends",
+    '{ lasting = "Limp", for = "1 day", do = [{ move = 0.5 }] }': "Limp (½ move) for 1 day",
+    '{ choose = "x", question = "?", options = [{ name = "a", label = "Go" }] }': "choose x: Go",
+    "": "no further effect",
+}
+
+
+def effects(text):
+    return [parse_effect(data) for data in rtoml.loads(f"do = [{text}]")["do"]]
+
+
+@pytest.mark.parametrize(("text", "words"), EXAMPLES.items())
+def test_effects_are_described(text, words):
+    assert describe(effects(text)) == words
+
+
+def test_the_examples_take_in_every_effect():
+    assert {effect.head for text in EXAMPLES for effect in walk(effects(text))} == set(EFFECTS)
+
+
+def test_a_ruleset_spells_out_steps_and_caps():
+    anatomy = load_ruleset("anatomy")
+    row = effects('{ wound = "knee", grade = "broken" }, { use = "knockdown" }')
+    assert describe(row, anatomy) == "knee broken (hp cap 50%); save vs death or prone"
+
+
+def test_steps_that_loop_or_multiply_still_get_a_short_description():
+    steps = {f"s{n}": [{"use": f"s{(n + 1) % 40}"}] * 4 for n in range(40)}
+    assert len(describe(effects('{ use = "s0" }'), Ruleset.checked({"steps": steps}))) < 2000
+
+
+@pytest.mark.parametrize(
+    ("ratio", "words"), [("1/2", "½"), ("0.25", "¼"), ("1.5", "1½"), ("2", "2"), ("1/6", "1/6")]
+)
+def test_fractions_use_a_glyph_where_there_is_one(ratio, words):
+    assert fraction_words(ratio) == words
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("attack", -2, None, None, "right arm"), "-2 to attacks with right arm"),
+        (("attack", -5, None, None, "vs Ogre"), "-5 to attacks vs Ogre"),
+        (("attack", "-1d4", None, None, "all", "bite"), "-1d4 to attacks except with bite"),
+        (("ac", -2), "AC 2 worse"),
+        (("defense", -4, None, None, "melee"), "+4 to foes' attacks in melee"),
+        (("defense", 0, None, "disadvantage"), "advantage on foes' attacks"),
+        (("hearing", 0, "0"), "no hearing"),
+    ],
+)
+def test_a_modifier_says_who_gains_and_where(arguments, words):
+    assert modifier_words(*arguments) == words
+
+
+def test_bans_and_needs_are_worded():
+    assert ban_words("attack", "left arm") == "cannot attack with left arm"
+    assert ban_words("dex_bonus", "vs Ogre") == "no Dex bonus to AC vs Ogre"
+    assert need_words("potency", 10) == "a cure of 10+ hp"
+    assert len({need_words(kind, "1") for kind in NEEDS}) == len(NEEDS)
