@@ -75,7 +75,7 @@ def plain_name(text: str) -> str:
     name = " ".join(plain_text(text, MAX_NAME).split())
     if not name:
         raise Refusal("a name cannot be empty")
-    if reserved := re.search(r'[\[\],="]', name):
+    if reserved := re.search(r'[\[\]="]', name):
         raise Refusal(f"the name {quoted(name)} cannot hold {reserved[0]}")
     return name
 

@@ -1,0 +1,136 @@
+"""Stat blocks in running text: where each begins, which game it is from, and what it says."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from critterm.errors import Refusal
+from critterm.files import MEGABYTE
+from critterm.importers import fifth_text, lore, old_school, third_edition
+from critterm.importers.conversion import converted
+from critterm.importers.creature import Creature, Haul, fitted
+from critterm.importers.describing import understood
+from critterm.importers.prose import looks_like_name, plain_lines
+from critterm.importers.stat_lines import find_stat_lines, headcount, is_stat_line
+
+__all__ = ["looks_like_stat_block", "parse_stat_blocks", "read_stat_blocks", "understood"]
+
+MAX_TEXT_LENGTH = 4 * MEGABYTE
+MAX_LINES = 100_000
+MAX_BLOCK_LINES = 300
+HINT = "a stat block gives an AC and hit dice or hit points, as in Orc: AC 6; HD 1; Dmg 1-8"
+
+_AC = re.compile(r"\b(?:AC|armou?r class)[:*\s]{0,6}(?:<[^<>]{1,20}>|\|){0,3} ?[-–−]?\d", re.I)
+_HEALTH = re.compile(r"\b(?:HD|hit dice|hps?|hit points|THAC[0O])\b(?!=)", re.I)
+_AC_LINE = re.compile(r"(?:AC|armou?r class):?(?:\s\d|$)", re.I)
+_HP_LINE = re.compile(r"(?:HP|hit points):?(?:\s\d|$)", re.I)
+_HIT_DICE_LINE = re.compile(r"hit dice:?\s[^()]{0,60}d\d[^()]{0,60}\([\d,]+ ?hp\)", re.I)
+_OLD_SCHOOL = re.compile(
+    r"\b(?:THAC[0O]|MV|ML|morale)\b|#AT|\b(?:HD|hit dice):? \d+(?![\dd])", re.I
+)
+_ONE_LINE = re.compile(r"\bAC:? ?[-–]?\d[^.]{0,80}[,;] ?(?:HD|hp|MV):? ?[\d½]", re.I)
+_FORTITUDE = re.compile(r"\bFort [-+–−]\d|, touch \d", re.I)
+_KIND = re.compile(rf"(?:[LNC][GNE]? )?(?:{'|'.join(lore.SIZE_WORDS)})(?:-size)? \w", re.I)
+
+
+class _Start(NamedTuple):
+    layout: Literal["line", "3.5", "5e"]
+    first: int
+    """The line that its name is on."""
+    figures: int
+    name: str = ""
+    kind: str = ""
+
+
+def looks_like_stat_block(text: str) -> bool:
+    """False for a command's own `ac=6 hp=5`."""
+    sample = text[:MAX_TEXT_LENGTH]
+    return bool(_AC.search(sample) and _HEALTH.search(sample))
+
+
+def parse_stat_blocks(text: str, base: str) -> list[Creature]:
+    """The creatures of a paste, for a fight in this base game."""
+    haul = read_stat_blocks(text)
+    haul.refuse_if_empty(HINT)
+    *others, last = (converted(it.but(source="stat block"), base) for it in haul.creatures)
+    left_out = fitted(f"left out {line}" for line in haul.skipped)
+    return [*others, last.but(assumed=(*last.assumed, *left_out))]
+
+
+def read_stat_blocks(text: str) -> Haul:
+    """Every stat block, each in its own game's figures."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise Refusal(f"that is more than {MAX_TEXT_LENGTH // MEGABYTE} MB of stat blocks")
+    lines = plain_lines(text, MAX_LINES)
+    haul = Haul()
+    starts = [_Start("line", 0, 0), *_starts(lines)]
+    for start, stop in zip(starts, [*(it.first for it in starts[1:]), len(lines)], strict=True):
+        own = lines[start.figures : max(stop, start.figures + (start.layout != "line"))]
+        if start.layout == "line":
+            _read_lines(own, haul)
+        elif start.layout == "5e":
+            with haul.reading(start.name):
+                name = start.name.replace("\t", " ")
+                haul.creatures.append(
+                    fifth_text.read_block(name, start.kind, own[:MAX_BLOCK_LINES])
+                )
+        else:
+            for column in third_edition.columns(start.name, start.kind, own[:MAX_BLOCK_LINES]):
+                with haul.reading(column[0]):
+                    haul.creatures.append(third_edition.read_block(*column))
+    return haul
+
+
+def _read_lines(lines: list[str], haul: Haul) -> None:
+    for found in filter(is_stat_line, find_stat_lines(lines)):
+        name, count, dice = headcount(found.head)
+        with haul.reading(name or "a block with no name"):
+            if _FORTITUDE.search(found.body):
+                text = found.body.replace("\n", " ")
+                counts = {"count": count, "count_dice": dice}
+                kind = next((part for part in text.split("; ") if _KIND.match(part)), "")
+                haul.creatures.append(third_edition.read_block(name, kind, text, **counts))
+            else:
+                haul.creatures.append(old_school.read_line(found.head, found.body))
+
+
+def _starts(lines: list[str]) -> Iterator[_Start]:
+    """Where each block of several lines begins, and where stat lines take over again."""
+    filled = [index for index, line in enumerate(lines) if line]
+    floor = 0
+    layout = "line"
+    for place, index in enumerate(filled):
+        line = lines[index]
+        third = _HIT_DICE_LINE.match(line)
+        if third or _AC_LINE.match(line):
+            near = [lines[at] for at in filled[place : place + 6]]
+            if (third or any(map(_HP_LINE.match, near))) and not any(
+                _OLD_SCHOOL.search(it) and not _ONE_LINE.search(it) for it in near
+            ):
+                layout = "3.5" if third or _FORTITUDE.search(line) else "5e"
+                above = filled[max(floor, place - 6) : place]
+                yield _titled("3.5" if layout == "3.5" else "5e", lines, above, index)
+                floor = place + 1
+                continue
+        if layout != "line" and _ONE_LINE.search(line) and _OLD_SCHOOL.search(line):
+            layout = "line"
+            first = filled[max(floor, place - 1)] if _AC_LINE.match(line) else index
+            yield _Start("line", first, first)
+            floor = place + 1
+
+
+def _titled(layout: Literal["3.5", "5e"], lines: list[str], above: list[int], at: int) -> _Start:
+    """Look up from the figures for the line of size and type, and the name over that."""
+    kind = ""
+    # `Huge Spider` alone is a name; with a name above it, it is a size and a type.
+    for place in range(len(above) - 1, 0, -1):
+        line = re.sub(r"^size(?:/| and )type:?\s", "", lines[above[place]], flags=re.IGNORECASE)
+        if _KIND.match(line):
+            kind, above, at = line, above[:place], min(at, above[place] + 1)
+            break
+    names = [i for i in above if looks_like_name(lines[i]) and not re.match(r"XP \d", lines[i])]
+    if not names:
+        return _Start(layout, at, at, "Monster", kind)
+    while not lines[at]:
+        at += 1
+    return _Start(layout, names[-1], at, re.sub(r"\sCR [\d/]+$", "", lines[names[-1]]), kind)

@@ -1,0 +1,70 @@
+"""Writing TOML that a DM will want to edit, without ever leaving half a file."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import rtoml
+
+from critterm.errors import Refusal
+from critterm.model import scrubbed
+
+LINE_WIDTH = 100
+
+
+def toml_lines(table: Mapping[str, Any]) -> str:
+    """A line for each key, or for each item of a long list.
+
+    The TOML libraries give every nested table a section of its own, ten lines for one attack.
+    """
+    lines = []
+    for key, value in table.items():
+        items = [_inline(item) for item in value] if isinstance(value, list) else []
+        if sum(map(len, items)) > LINE_WIDTH:
+            lines += [f"{_key(key)} = [", *(f"  {item}," for item in items), "]"]
+        else:
+            lines.append(f"{_key(key)} = {_inline(value)}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _key(key: str) -> str:
+    return key if key.isascii() and key.isidentifier() else _inline(key)
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_key(k)} = {_inline(v)}" for k, v in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    return rtoml.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
+
+
+def write_text(path: Path, text: str, *, replace: bool = False) -> None:
+    """Create a file. With `replace`, an old one gives way only once the new one is whole."""
+    target = path.with_name(f".{path.name}.{os.getpid()}") if replace else path
+    created = False
+    try:
+        with target.open("w" if replace else "x", encoding="utf-8", newline="\n") as file:
+            created = True
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if replace:
+            target.replace(path)
+    except FileExistsError:
+        raise Refusal(f"{scrubbed(str(path))} already exists") from None
+    except OSError as error:
+        if created:
+            with suppress(OSError):
+                target.unlink()
+        raise Refusal(f"cannot write {scrubbed(str(path))}: {error.strerror}") from None
+
+
+def made_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"cannot make {scrubbed(str(folder))}: {error.strerror}") from None
+    return folder
