@@ -128,9 +128,9 @@ class Answers:
         who: Id | None,
         dice: str,
         read: Callable[[str], Answer],
-        otherwise: Callable[[], Answer | Question],
-    ) -> Answer:
-        """The next answer of this name. `otherwise` rolls it, or gives the question to raise."""
+        otherwise: Callable[[], Answer | Question | None],
+    ) -> Answer | None:
+        """The next answer of this name. `otherwise` rolls it, gives a question, or does without."""
         key = Key(name, who, dice, self._seen[name, who, dice])
         self._seen[name, who, dice] += 1
         if given := self._given_left.get(name):
@@ -150,6 +150,8 @@ class Answers:
             if isinstance(found, Question):
                 found.key = key
                 raise found
+            if found is None:
+                return None
             self._remembered[key] = found
         self.fresh.append(self._remembered[key])
         return self._remembered[key]

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 from critterm.combat.answers import Answers
 from critterm.combat.events import Event
 from critterm.combat.play import Library, Play
+from critterm.combat.reactions import react
 from critterm.combat.state import State
 from critterm.errors import Refusal, quoted
 from critterm.model import Model
@@ -55,6 +56,7 @@ def decide(state: State, command: Command, n: int, library: Library, answers: An
         answers.restart()
         play = Play(state, n, library, answers)
         command.decide(play)
+        react(play, state)
         # Typed values whose dice are no longer rolled may fit others, which takes another pass.
         if not answers.release_unmatched():
             return Decision(tuple(play.events), play.state)

@@ -9,7 +9,7 @@ from critterm.combat.lasting import Id
 from critterm.combat.state import Combatant, State
 
 _ONLY_TOLD = (e.Rolled, e.Chose, e.Totalled, e.Tested, e.Triggered, e.RowRolled, e.Noted)
-_ACTIONS = (e.Attacked, e.Damaged, e.Cast, e.TurnEnded, e.Delayed)
+_ACTIONS = (e.Attacked, e.Damaged, e.Healed, e.Cast, e.Delayed)
 
 
 def replay(state: State, events: Iterable[e.Event]) -> State:
@@ -23,9 +23,11 @@ def evolve(state: State, event: e.Event) -> State:
         state = state.but(opening=False)
     match event:
         case e.TurnBegan(who=who):
-            return state.but(active=who, begun=_including(state.begun, who))
+            active = state.active if event.skipped else who
+            return state.but(active=active, begun=_including(state.begun, who))
         case e.TurnEnded(who=who):
-            return state.but(done=_including(state.done, who))
+            opening = state.opening and who != state.active
+            return state.but(done=_including(state.done, who), opening=opening)
         case e.Delayed():
             return state
         case e.Left(who=who, defeated=defeated):

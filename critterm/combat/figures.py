@@ -26,7 +26,8 @@ def modifiers(
     combatant: Combatant, stat: str, tags: Collection[str] = ALWAYS
 ) -> Iterator[tuple[Lasting, Modifier]]:
     """The modifiers to a stat that reach an attack with these tags."""
-    for lasting in combatant.lastings:
+    # A condition counts once, however many causes it has.
+    for lasting in {it.condition or it.id: it for it in combatant.lastings}.values():
         for modifier in lasting.modifiers:
             if modifier.stat == stat and modifier.scope in tags and modifier.sparing not in tags:
                 yield lasting, modifier

@@ -35,6 +35,8 @@ class Play:
         self.answers = answers
         self.events: list[Event] = []
         self.counts: Counter[str] = Counter()
+        self.mid_round = state.round > 0
+        """False while a round ends or time passes, when a new duration has no round to finish."""
 
     def __getitem__(self, who: Id) -> Combatant:
         if who not in self.state.combatants:
@@ -118,10 +120,10 @@ class Play:
         """A total for which there are no dice. With a `purpose`, it is asked for if not given."""
         read = partial(read_die, name=name, who=who, pool=NO_DICE, calls=())
 
-        def otherwise() -> Answer | Question:
+        def otherwise() -> Question | None:
             if purpose and self.answers.asks:
                 return Question("figure", self._addressed(who, purpose), read, None)
-            return Rolled(name=name, who=who, dice="")
+            return None
 
         rolled = self.answers.get(name, who, "", read, otherwise)
         if not isinstance(rolled, Rolled) or not rolled.called:

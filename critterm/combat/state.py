@@ -72,7 +72,7 @@ class Combatant(Model):
 
     @property
     def conditions(self) -> list[str]:
-        return [lasting.condition for lasting in self.lastings if lasting.condition]
+        return list(dict.fromkeys(it.condition for it in self.lastings if it.condition))
 
     def lasting(self, lasting_id: Id | None) -> Lasting | None:
         return next((lasting for lasting in self.lastings if lasting.id == lasting_id), None)

@@ -93,6 +93,7 @@ class Turns(Model):
     """A duration in rounds ends at the point of the order where it began."""
     lasting_delay: bool = False
     morale: Amount = "2d10"
+    damage_spoils_spells: bool = False
 
 
 class Attacks(Model):
@@ -103,6 +104,8 @@ class Attacks(Model):
     situation_effects: dict[Text, Effects] = Field(default_factory=dict)
     """What such a word costs the attacker."""
     backstab: Amount = "1"
+    extreme_saves: bool = False
+    """A natural 20 always saves, and a natural 1 never does."""
 
 
 class DeathSaves(Model):

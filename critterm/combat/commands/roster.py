@@ -1,0 +1,278 @@
+"""Commands that set a fight up and edit who is in it."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import Field
+
+from critterm.combat import figures, hitpoints, initiative, rounds
+from critterm.combat.command import Command
+from critterm.combat.commands.turns import SetInitiative
+from critterm.combat.events import Configured, Edited, Joined, Left, RulesChosen
+from critterm.combat.fields import CLEARED, weapon_named, with_fields
+from critterm.combat.lasting import Id
+from critterm.combat.play import Play
+from critterm.combat.sheet import Sheet, hit_dice, rollable
+from critterm.combat.state import MAX_COMBATANTS, PARTY, Combatant, Defeated, Settings
+from critterm.errors import Refusal, quoted
+from critterm.model import Model, Name, Text, plain_name
+from critterm.rules.ruleset import Ruleset, look_up
+
+_NUMBERED = re.compile(r"(.+) (\d{1,9})", re.ASCII)
+
+
+class ChooseRules(Command, verb="rules"):
+    name: Text
+
+    def decide(self, play: Play) -> None:
+        game, old = play.library(self.name).game, play.state.game
+        figured = [it.name for it in play.state.in_order if it.sheet.ac is not None]
+        if game.ascending != old.ascending and figured:
+            way = "up" if game.ascending else "down"
+            raise Refusal(
+                f"{self.name} counts AC {way}ward and would misread {figured[0]}'s; "
+                "remove the combatants or start a new save"
+            )
+        play.emit(RulesChosen(name=self.name, game=game))
+        initiative.sort(play)
+
+
+class Configure(Command, verb="configure"):
+    changes: dict[Text, Text | bool]
+
+    def decide(self, play: Play) -> None:
+        play.emit(
+            Configured(settings=Settings.checked(play.state.settings.stored() | self.changes))
+        )
+
+
+class Recruit(Model):
+    """One or more of a kind, with any bestiary entry or stat block written out in full."""
+
+    name: Name
+    sheet: Sheet
+    number: Text = "1"
+    """Dice or a number."""
+    hp_each: tuple[int, ...] = ()
+    hp_now: int | None = None
+    init: int | None = None
+    hidden: bool = False
+    veteran: Combatant | None = None
+    """One who comes from another save with hit points and wounds."""
+
+
+class Add(Command, verb="add"):
+    recruits: tuple[Recruit, ...]
+
+    def decide(self, play: Play) -> None:
+        rounds.admit(play, [who for recruit in self.recruits for who in _enlist(play, recruit)])
+
+
+def _enlist(play: Play, recruit: Recruit) -> list[Id]:
+    count = play.roll("number", None, recruit.number, f"how many of {recruit.name}")
+    if not 1 <= count <= MAX_COMBATANTS - len(play.state.order):
+        raise Refusal(f"cannot add {count}: a fight holds from 1 to {MAX_COMBATANTS:,} combatants")
+    sheet = recruit.sheet
+    if not sheet.pc and sheet.ac is None:
+        sheet = with_fields(sheet, {"ac": play.rules.defaults.get("ac", 10)})
+    ids = []
+    for index, name in enumerate(_names(play, recruit, count)):
+        who, numbered = play.new_id("."), _NUMBERED.fullmatch(name)
+        if recruit.veteran:
+            combatant = _returned(play, recruit.veteran).but(id=who, name=name)
+        else:
+            max_hp = _hit_points(play, recruit, index, who)
+            combatant = Combatant(
+                id=who,
+                name=name,
+                sheet=sheet,
+                group=numbered[1] if numbered and not sheet.pc else None,
+                max_hp=max_hp,
+                hp=(max_hp or 0) if recruit.hp_now is None else recruit.hp_now,
+                init=recruit.init,
+                hidden=recruit.hidden,
+            )
+        play.emit(Joined(combatant=combatant))
+        if recruit.hp_now is not None:
+            hitpoints.set_status(play, who, hitpoints.status_at(play, who))
+        ids.append(who)
+    return ids
+
+
+def _names(play: Play, recruit: Recruit, count: int) -> list[str]:
+    """Numbers go on from the highest in use, so that `Goblin 3` is never two creatures."""
+    wanted = recruit.name.casefold()
+    taken = {it.name.casefold() for it in play.state.in_order}
+    matches = filter(None, map(_NUMBERED.fullmatch, taken))
+    highest = max((int(it[2]) for it in matches if it[1] == wanted), default=int(wanted in taken))
+    if count == 1 and wanted not in taken and (recruit.sheet.pc or not highest):
+        return [recruit.name]
+    if recruit.sheet.pc and count == 1:
+        raise Refusal(f"{recruit.name} is already here; use set to change figures")
+    return [plain_name(f"{recruit.name} {highest + n}") for n in range(1, count + 1)]
+
+
+def _hit_points(play: Play, recruit: Recruit, index: int, who: Id) -> int | None:
+    sheet = recruit.sheet
+    if recruit.hp_each:
+        return recruit.hp_each[index % len(recruit.hp_each)]
+    if sheet.hp is None and sheet.pc:
+        return None
+    dice = sheet.hp or hit_dice(sheet.hd or "1")[1]
+    return max(1, play.roll("hp", who, dice, f"{recruit.name}'s hit points"))
+
+
+def _returned(play: Play, veteran: Combatant) -> Combatant:
+    """Its wounds get ids of this save, and it forgets everyone from the last."""
+    ids = {it.id: play.new_id("w" if it.injury else "e") for it in veteran.lastings}
+    lastings = tuple(
+        it.but(
+            id=ids[it.id],
+            parent=ids.get(it.parent or ""),
+            expires=it.expires and it.expires.but(turn_of=None),
+            modifiers=tuple(m for m in it.modifiers if not m.scope.startswith("vs ")),
+            bans=tuple(ban for ban in it.bans if not ban.scope.startswith("vs ")),
+        )
+        for it in veteran.lastings
+    )
+    return veteran.but(
+        lastings=lastings, init=None, shift=0, target=None, casting=None, attacks_made=0
+    )
+
+
+def check_gear(rules: Ruleset, fields: Mapping[str, str]) -> None:
+    for field, known in (("armor", rules.armors), ("shield_kind", rules.shields)):
+        if (value := fields.get(field, "").lower()) not in CLEARED:
+            look_up(known, value, field)
+
+
+class Edit(Command, verb="set"):
+    targets: tuple[Id, ...]
+    fields: dict[Text, Text] = Field(default_factory=dict)
+    weapon: Name | None = None
+    rank: Literal["main", "remove"] | None = None
+    """What becomes of that weapon."""
+    init: int | None = None
+
+    def decide(self, play: Play) -> None:
+        check_gear(play.rules, self.fields)
+        fields = dict(self.fields)
+        hp = fields.pop("hp", None)
+        summary = " ".join(
+            [*filter(None, [self.weapon, self.rank]), *(f"{k}={v}" for k, v in self.fields.items())]
+        )
+        for who in play.present(self.targets):
+            old = play[who]
+            sheet = with_fields(old.sheet, fields, self.weapon if fields or not self.rank else None)
+            if self.weapon and self.rank:
+                sheet = _reranked(sheet, self.weapon, keep=self.rank == "main")
+            edited = Edited(
+                who=who, summary=summary[:200], sheet=None if sheet == old.sheet else sheet
+            )
+            play.emit(edited.but(**_new_hit_points(play, old, hp)) if hp else edited)
+            if hp and play[who].hp != old.hp:
+                hitpoints.set_status(play, who, hitpoints.status_at(play, who))
+        if self.init is not None:
+            SetInitiative(targets=self.targets, value=self.init).decide(play)
+
+
+def _reranked(sheet: Sheet, name: str, *, keep: bool) -> Sheet:
+    weapon = weapon_named(sheet, name)
+    others = tuple(it for it in sheet.attacks if it is not weapon)
+    if keep:
+        return sheet.but(attacks=(weapon, *others))
+    routine = tuple(it for it in sheet.routine if weapon_named(sheet, it) is not weapon)
+    return sheet.but(attacks=others, routine=routine)
+
+
+def _new_hit_points(play: Play, combatant: Combatant, text: str) -> dict[str, int]:
+    """`9/16` is current and maximum. `9` is current, and raises the maximum if it must."""
+    now, top = split_hit_points(text)
+    if top is None and now is None:
+        now = top = max(1, play.roll("hp", combatant.id, rollable(text), "hit points"))
+    assert now is not None
+    top = top or max(now, combatant.max_hp or 0)
+    if top < 1:
+        raise Refusal(f"{combatant.name} has no maximum yet; give both, as in hp={now}/16")
+    return {"hp": now, "max_hp": top}
+
+
+def split_hit_points(text: str) -> tuple[int | None, int | None]:
+    """The current and maximum of `9/16` or `9`. Dice give neither."""
+    match = re.fullmatch(r"(-?\d{1,6})(?:/(\d{1,6}))?", text.strip(), re.ASCII)
+    if not match:
+        return None, None
+    if match[2] and int(match[2]) < max(1, int(match[1])):
+        raise Refusal(f"hp: {quoted(text)} must be current/maximum, such as 9/16")
+    return int(match[1]), int(match[2]) if match[2] else None
+
+
+class Rename(Command, verb="rename"):
+    who: Id
+    name: Name
+
+    def decide(self, play: Play) -> None:
+        others = (it for it in play.state.in_order if it.id != self.who)
+        if any(it.name.casefold() == self.name.casefold() for it in others):
+            raise Refusal(f"there is already a {self.name}")
+        play.emit(Edited(who=play[self.who].id, summary=f"is now {self.name}", name=self.name))
+
+
+class Conceal(Command, verb="hide"):
+    targets: tuple[Id, ...]
+    hidden: bool
+
+    def decide(self, play: Play) -> None:
+        for who in play.present(self.targets):
+            summary = "hidden" if self.hidden else "revealed"
+            play.emit(Edited(who=who, summary=summary, hidden=self.hidden))
+
+
+class Alias(Command, verb="alias"):
+    targets: tuple[Id, ...]
+    alias: Text
+
+    def decide(self, play: Play) -> None:
+        targets = play.present(self.targets)
+        for number, who in enumerate(targets, 1):
+            alias = f"{self.alias} {number}" if self.alias and len(targets) > 1 else self.alias
+            summary = f"shown to players as {alias}" if alias else "has no alias"
+            play.emit(Edited(who=who, summary=summary, alias=alias))
+
+
+class Bench(Command, verb="bench"):
+    targets: tuple[Id, ...]
+    benched: bool
+
+    def decide(self, play: Play) -> None:
+        targets = play.present(self.targets)
+        for who in targets:
+            summary = "sits out" if self.benched else "is back"
+            play.emit(Edited(who=who, summary=summary, benched=self.benched))
+        if not self.benched:
+            rounds.admit(play, targets)
+        elif (active := play.state.active) and active in targets:
+            rounds.end_turn(play, active)
+            rounds.seat_next(play)
+
+
+class Remove(Command, verb="remove"):
+    targets: tuple[Id, ...]
+
+    def decide(self, play: Play) -> None:
+        targets, active = play.present(self.targets), play.state.active
+        if active and active in targets:
+            rounds.end_turn(play, active)
+        rounds.hand_on_deadlines(play, set(targets))
+        for who in targets:
+            play.emit(Left(who=who, defeated=defeat_of(play[who]) if play.state.round else None))
+        if active in targets and play.state.order:
+            rounds.seat_next(play)
+
+
+def defeat_of(combatant: Combatant) -> Defeated | None:
+    fate = figures.fate(combatant)
+    if fate is None or combatant.side == PARTY:
+        return None
+    return Defeated(name=combatant.name, fate=fate, xp=combatant.sheet.xp, side=combatant.side)

@@ -1,0 +1,45 @@
+"""Turning a duration into the moment at which it ends."""
+
+from typing import Literal
+
+from critterm.combat.lasting import Deadline, Id
+from critterm.combat.play import Play
+from critterm.combat.state import State
+from critterm.rules.timing import SECONDS
+
+
+def seconds_in(state: State, amount: int, unit: str) -> int:
+    return amount * (state.game.round_seconds if unit == "round" else SECONDS[unit])
+
+
+def after(play: Play, amount: int, unit: str) -> Deadline:
+    """The rest of this round and then so long; or, in the d20 games, the same point that far on."""
+    state = play.state
+    if unit != "round":
+        unfinished = state.game.round_seconds * play.mid_round
+        return Deadline(clock=state.clock + unfinished + seconds_in(state, amount, unit))
+    same_count = amount and play.mid_round and play.rules.turns.same_count
+    rounds = state.rounds + play.mid_round + amount
+    return Deadline(rounds=rounds, turn_of=state.active if same_count else None)
+
+
+def next_turn_of(state: State, who: Id, edge: Literal["start", "end"]) -> Deadline:
+    # One who has stood aside has yet to take this round's turn.
+    had_turn = who in state.done or who == state.active
+    waiting = who in state.begun and edge == "start"
+    return Deadline(rounds=state.rounds + 1 + (had_turn or waiting), turn_of=who, edge=edge)
+
+
+def has_passed(deadline: Deadline, state: State) -> bool:
+    return seconds_left(deadline, state) <= 0
+
+
+def seconds_left(deadline: Deadline, state: State) -> int:
+    if deadline.clock is not None:
+        return deadline.clock - state.clock
+    return ((deadline.rounds or 0) - state.rounds) * state.game.round_seconds
+
+
+def falls_at_turn(deadline: Deadline, state: State, who: Id, edge: str) -> bool:
+    last_round = (deadline.rounds or 0) <= state.rounds + 1
+    return last_round and (deadline.turn_of, deadline.edge) == (who, edge)

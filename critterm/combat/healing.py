@@ -1,0 +1,168 @@
+"""Magical cures, first aid, and the small actions that undo a fumble."""
+
+from critterm.combat import afflictions, deadlines, hitpoints, releases
+from critterm.combat.events import Altered
+from critterm.combat.interpreter import passes, run
+from critterm.combat.lasting import Deadline, Id, Lasting, Need
+from critterm.combat.play import Play
+from critterm.combat.scene import Scene
+from critterm.dice import rolling
+from critterm.dice.notation import parse
+from critterm.errors import Refusal
+from critterm.rules import effects as fx
+from critterm.rules.ruleset import Aid, Cure
+
+NO_WOUND = "none"
+
+
+def potency(cure: Cure) -> int:
+    """What a cure could heal at best, which decides what it closes."""
+    if cure.potency is not None:
+        return cure.potency
+    return rolling.maximum(parse(cure.dice)) if cure.dice else 0
+
+
+def cast_cure(play: Play, who: Id, name: str, cure: Cure, aim: Id | None, by: Id | None) -> None:
+    """One casting closes one wound, treats all bleeding and restores hit points."""
+    if play[who].dead:
+        raise Refusal(f"{play[who].name} is dead (see raise)")
+    power, spells = potency(cure), (name, *cure.counts_as)
+    aimed = _aim(play, who, power, spells, aim)
+    spent_on_bone = aimed and aimed.injury and aimed.injury.exclusive and not cure.full
+    amount = 0
+    if cure.full:
+        amount = (play[who].max_hp or 0) - play[who].hp + play[who].nonlethal
+    elif cure.dice and not spent_on_bone:
+        amount = play.roll("amount", by or who, cure.dice, cure.title)
+
+    def progress(need: Need) -> Need | None:
+        if need.kind == "pool":
+            return releases.less(need, max(amount, power * cure.full))
+        met = (need.kind == "magic" and power) or (need.kind == "spell" and need.name in spells)
+        return None if met else need
+
+    if aimed and aimed.injury and aimed.injury.leaves and "regenerate" not in spells:
+        releases.lessen(play, who, aimed)
+    elif aimed:
+        releases.advance(play, who, aimed, lambda it: None if _closes(it, power) else it, "healed")
+    for lasting in play[who].lastings:
+        if lasting.condition in cure.ends:
+            releases.end(play, who, lasting.id, "cured")
+        elif lasting.bleeding and (rule := lasting.bleeding.rule):
+            reached = [needed for needed in rule.magic if power >= max(1, needed)]
+            if reached:
+                _lower_bleeding(play, who, lasting, rule.magic[max(reached)], "stops")
+        elif name in lasting.extend and lasting.expires:
+            left = deadlines.seconds_left(lasting.expires, play.state) + lasting.extend[name]
+            ends = lasting.expires.but(rounds=None, turn_of=None, clock=play.state.clock + left)
+            play.emit(Altered(who=who, lasting=lasting.but(expires=ends), why="put off"))
+        else:
+            releases.advance(play, who, lasting, progress, "healed")
+    if cure.dice or cure.full:
+        hitpoints.heal(play, who, amount, by=by, cause=cure.title)
+    else:
+        play.tell("note", f"receives {cure.title}", who)
+
+
+def _closes(need: Need, power: int) -> bool:
+    return power > 0 and need.kind in ("healed", "potency") and need.points <= power
+
+
+def _aim(
+    play: Play, who: Id, power: int, spells: tuple[str, ...], aim: Id | None
+) -> Lasting | None:
+    """The wound that a cure goes to: the DM's pick, or the worst that it can close."""
+    patient = play[who]
+    closable = [
+        lasting
+        for lasting in patient.lastings
+        if any(_closes(need, power) for needs in lasting.until for need in needs)
+    ]
+    if aim == NO_WOUND:
+        return None
+    if aim:
+        wound = patient.lasting(aim)
+        if wound is None:
+            raise Refusal("that wound is gone")
+        named = any(need.name in spells for needs in wound.until for need in needs)
+        if wound not in closable and not named:
+            raise Refusal(f"this cure cannot close {wound.label.lower()}")
+        return wound if wound in closable else None
+    closable.sort(key=lambda it: -(it.injury.severity if it.injury else 0))
+    if not closable or (
+        len(closable) == 1 and not (closable[0].injury and closable[0].injury.exclusive)
+    ):
+        return next(iter(closable), None)
+    numbered = [*patient.wounds, *(it for it in closable if not it.injury)]
+    by_number = {str(numbered.index(it) + 1): it for it in closable}
+    options = {
+        number: it.label + (" (gives no hp)" if it.injury and it.injury.exclusive else "")
+        for number, it in by_number.items()
+    }
+    return by_number.get(play.choose("wound", who, "which wound?", options | {NO_WOUND: "hp only"}))
+
+
+def _lower_bleeding(play: Play, who: Id, lasting: Lasting, to: str | None, why: str) -> None:
+    assert lasting.bleeding
+    tier = lasting.bleeding.ladder.get(to or "")
+    if tier is None:
+        releases.end(play, who, lasting.id, why)
+        return
+    bleeding = lasting.bleeding.but(tier=to, loss=tier.loss)
+    ticks = afflictions.ticking(Scene.of(play, who), tier.every)
+    lesser = lasting.but(bleeding=bleeding, label=f"{to} bleeding", **ticks)
+    play.emit(Altered(who=who, lasting=lesser, why="slows"))
+
+
+def bind(play: Play, who: Id, helper: Id, *, trained: bool) -> None:
+    """Tend everything on one patient that first aid can help."""
+    patient = play[who]
+    wounds = [
+        it for it in patient.lastings if it.awaits("aid") or (it.bleeding and it.bleeding.tier)
+    ]
+    if patient.dead or not (wounds or patient.status == "dying"):
+        raise Refusal(f"{patient.name} has nothing that binding would help")
+    for lasting in wounds:
+        if lasting.bleeding and lasting.bleeding.rule:
+            _bind_tier(play, who, lasting, helper, trained)
+        else:
+            perform(play, who, lasting, "aid", "bound", helper)
+    test = play.rules.dying.aid
+    if play[who].status == "dying" and (test is None or passes(Scene.of(play, helper), test)):
+        hitpoints.set_status(play, who, "stable")
+    _occupy(play, helper, "this round")
+
+
+def _bind_tier(play: Play, who: Id, lasting: Lasting, helper: Id, trained: bool) -> None:
+    assert lasting.bleeding and lasting.bleeding.rule
+    limb = lasting.bleeding.limb
+    ways = [
+        it for it in lasting.bleeding.rule.aid if trained >= it.trained and limb >= it.limbs_only
+    ]
+    way: Aid | None = max(ways, key=lambda it: it.trained, default=None)
+    if way is None:
+        play.tell("warning", f"has {lasting.label} that only a healer or magic can slow", who)
+    elif way.test is None or passes(Scene.of(play, helper), way.test):
+        if way.to is None and play.mid_round and way.takes != "this round":
+            finished = _occupy(play, helper, way.takes)
+            play.emit(Altered(who=who, lasting=lasting.but(expires=finished), why="being bound"))
+        else:
+            _lower_bleeding(play, who, lasting, way.to, "bound")
+
+
+def _occupy(play: Play, helper: Id, duration: str) -> Deadline:
+    """Keep the helper from fighting for as long as the aid takes."""
+    scene = Scene.of(play, helper)
+    ends = afflictions.deadline(scene, duration, "binding")
+    busy = fx.Condition(condition="binding", lasts=duration)
+    afflictions.condition(scene, busy, (fx.Forbid(forbid=("attack",)),), expires=ends)
+    return ends
+
+
+def perform(play: Play, who: Id, lasting: Lasting, action: str, why: str, actor: Id) -> None:
+    """Try the action that ends an effect, with any test that it takes and any price."""
+    scene = Scene.within(play, who, lasting)
+    if lasting.attempt and not passes(Scene.within(play, actor, lasting), lasting.attempt):
+        return
+    releases.meet(play, who, lasting, action, why)
+    run(scene, lasting.released)

@@ -1,0 +1,168 @@
+"""Losing and regaining hit points, and the status that follows."""
+
+from critterm.combat import figures, releases
+from critterm.combat.events import Cast, Damaged, DeathSaved, Healed, StatusChanged
+from critterm.combat.lasting import Id
+from critterm.combat.play import Play
+from critterm.combat.state import Combatant, Status
+from critterm.combat.trials import Trial, attempt
+
+_RANK = {"up": 0, "disabled": 1, "stable": 2, "dying": 3, "dead": 4}
+
+
+def hurt(
+    play: Play,
+    who: Id,
+    amount: int,
+    *,
+    by: Id | None = None,
+    cause: str = "",
+    working: str = "",
+    kind: str | None = None,
+    nonlethal: bool = False,
+    critical: bool = False,
+) -> int:
+    """Deal damage of some `kind`, and give back how much of it was taken."""
+    victim = play[who]
+    dealt = max(0, amount)
+    amount, defence = _resisted(victim, dealt, kind)
+    if defence:
+        working = f"{working or dealt}, {defence}"
+    absorbed = 0 if nonlethal else min(victim.temp_hp, amount)
+    lost = 0 if nonlethal else amount - absorbed
+    hp = victim.hp - lost
+    stops_at_zero = play.rules.dying.saves is not None and victim.max_hp is not None
+    play.emit(
+        Damaged(
+            who=who,
+            amount=amount,
+            hp=max(0, hp) if stops_at_zero else hp,
+            temp_hp=victim.temp_hp - absorbed,
+            nonlethal=victim.nonlethal + amount * nonlethal,
+            by=by,
+            cause=cause or ("nonlethal" if nonlethal else ""),
+            sum=working,
+        )
+    )
+    if amount:
+        _disturb_casting(play, who)
+    if lost and not victim.dead and victim.max_hp is not None:
+        if stops_at_zero and -hp >= victim.max_hp:
+            set_status(play, who, "dead", by)
+        else:
+            set_status(play, who, status_at(play, who), by)
+        if stops_at_zero and victim.hp <= 0 and not play[who].dead:
+            _count_death_save(play, who, failed=1 + critical, by=by)
+    return amount
+
+
+def heal(play: Play, who: Id, amount: int, *, by: Id | None = None, cause: str = "") -> None:
+    patient = play[who]
+    if patient.dead:
+        play.tell("warning", "is dead, and healing does nothing (see raise)", who)
+        return
+    amount = max(0, amount)
+    hp = max(patient.hp, min(patient.hp + amount, figures.hp_cap(patient) or 0))
+    bruises = max(0, patient.nonlethal - amount)
+    play.emit(Healed(who=who, amount=hp - patient.hp, hp=hp, nonlethal=bruises, by=by, cause=cause))
+    if amount and patient.status != "up":
+        status = status_at(play, who)
+        set_status(play, who, "stable" if _RANK[status] > _RANK["stable"] else status)
+    if amount and hp >= (patient.max_hp or 0):
+        releases.meet_all(play, who, "healed", "healed")
+
+
+def status_at(play: Play, who: Id) -> Status:
+    """The status that its hit points alone would give."""
+    combatant, dying = play[who], play.rules.dying
+    if combatant.max_hp is None or combatant.hp > 0:
+        return "up"
+    if combatant.hp == 0 and dying.disabled_at_zero and not _dies_at_zero(play, combatant):
+        return "disabled"
+    too_low = dying.saves is None and combatant.hp <= dying.dead_at
+    return "dead" if too_low or _dies_at_zero(play, combatant) else "dying"
+
+
+def set_status(play: Play, who: Id, status: Status, by: Id | None = None) -> None:
+    if play[who].status != status:
+        play.emit(StatusChanged(who=who, status=status, by=by))
+
+
+def drop_to(play: Play, who: Id, ceiling: int, cause: str, by: Id | None = None) -> None:
+    """Lower hit points to a ceiling. Temporary ones are no help against this."""
+    victim = play[who]
+    if victim.max_hp is None:
+        play.tell("prompt", f"drops to {ceiling} hp on their own sheet", who)
+    elif victim.hp > ceiling and not victim.dead:
+        play.emit(
+            Damaged(
+                who=who,
+                amount=victim.hp - ceiling,
+                hp=ceiling,
+                temp_hp=victim.temp_hp,
+                nonlethal=victim.nonlethal,
+                by=by,
+                cause=cause,
+            )
+        )
+        set_status(play, who, status_at(play, who), by)
+
+
+def fell(play: Play, who: Id, status: Status, cause: str, by: Id | None = None) -> None:
+    """Bring it to 0 hit points at most, and to this status unless it is already worse off."""
+    drop_to(play, who, 0, cause, by)
+    steadied = status == "stable" and play[who].status == "dying"
+    if steadied or _RANK[status] > _RANK[play[who].status]:
+        set_status(play, who, status, by)
+
+
+def death_save(play: Play, who: Id) -> None:
+    rule = play.rules.dying.saves
+    if rule is None or play[who].status != "dying":
+        return
+    parts = figures.parts(play[who], "save")
+    tested = attempt(play, Trial(who, "save", "death save", dc=rule.needed, parts=parts))
+    natural = None if tested.total is None else tested.total - figures.total(tested.parts)
+    if natural == 20:
+        heal(play, who, 1, cause="death save")
+    elif tested.passed and natural != 1:
+        _count_death_save(play, who, made=1)
+    else:
+        _count_death_save(play, who, failed=1 + (natural == 1))
+
+
+def _count_death_save(
+    play: Play, who: Id, made: int = 0, failed: int = 0, by: Id | None = None
+) -> None:
+    assert play.rules.dying.saves
+    made, failed = play[who].death_saves[0] + made, play[who].death_saves[1] + failed
+    play.emit(DeathSaved(who=who, made=made, failed=failed))
+    if failed >= play.rules.dying.saves.count:
+        set_status(play, who, "dead", by)
+    elif made >= play.rules.dying.saves.count:
+        set_status(play, who, "stable")
+
+
+def _dies_at_zero(play: Play, combatant: Combatant) -> bool:
+    return play.state.settings.monsters_die and not combatant.pc
+
+
+def _resisted(victim: Combatant, amount: int, kind: str | None) -> tuple[int, str]:
+    """What a damage type comes to against this creature, and why if that differs."""
+    if kind in victim.sheet.immune:
+        return 0, f"immune to {kind}"
+    if kind in victim.sheet.resist:
+        return amount // 2, f"resists {kind}"
+    if kind in victim.sheet.vulnerable:
+        return amount * 2, f"vulnerable to {kind}"
+    return amount, ""
+
+
+def _disturb_casting(play: Play, who: Id) -> None:
+    casting = play[who].casting
+    if casting is None or casting.spoiled:
+        return
+    if play.rules.turns.damage_spoils_spells:
+        play.emit(Cast(who=who, casting=casting.but(spoiled=True), stage="spoiled"))
+    else:
+        play.tell("reminder", f"must keep concentration or lose {casting.spell}", who)

@@ -1,0 +1,44 @@
+"""What any command can set off: effects that wait on damage, and morale reminders."""
+
+from critterm.combat import figures
+from critterm.combat.events import Afflicted, Damaged, Left, StatusChanged
+from critterm.combat.interpreter import fire
+from critterm.combat.play import Play
+from critterm.combat.state import PARTY, State
+
+_LOSSES = ((2, "half"), (4, "a quarter"))
+
+
+def react(play: Play, before: State) -> None:
+    for event in tuple(play.events):
+        if isinstance(event, Damaged) and event.amount and event.who in play.state.combatants:
+            fire(play, event.who, "damaged", taken=event.amount)
+    if play.state.round and any(
+        isinstance(e, StatusChanged | Afflicted | Left) for e in play.events
+    ):
+        _remind_of_morale(play, before)
+
+
+def _remind_of_morale(play: Play, before: State) -> None:
+    after = play.state
+    standing = [it for it in after.in_order if not figures.fate(it) and not it.benched]
+    # The d20 games have no morale, unless the DM gives a figure.
+    nervous = (it for it in standing if not after.game.ascending or it.sheet.morale is not None)
+    for side in dict.fromkeys(it.side for it in nervous if it.side != PARTY):
+        (lost_before, _, leaders_before), (lost, size, leaders) = (
+            _losses(before, side),
+            _losses(after, side),
+        )
+        crossed = [words for share, words in _LOSSES if lost_before * share < size <= lost * share]
+        if leaders > leaders_before:
+            play.tell("reminder", f"Morale: the {side} have lost their leader")
+        elif crossed:
+            play.tell("reminder", f"Morale: the {side} have lost {crossed[0]} ({lost} of {size})")
+
+
+def _losses(state: State, side: str) -> tuple[int, int, int]:
+    """How many of a side are beaten, out of how many, and how many of those led it."""
+    members = [it for it in state.in_order if it.side == side and not it.benched]
+    beaten = [it for it in members if figures.fate(it)]
+    cleared = sum(it.side == side for it in state.cleared)
+    return len(beaten) + cleared, len(members) + cleared, sum(it.sheet.leader for it in beaten)

@@ -1,0 +1,247 @@
+"""The setting in which effects run: who, where on the body, and the figures that rows can read."""
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from critterm.combat import blows, figures, gear, lookup
+from critterm.combat.blows import Blow
+from critterm.combat.lasting import Id, Lasting
+from critterm.combat.play import Play
+from critterm.combat.sheet import SIZES, Weapon
+from critterm.combat.state import Combatant, State
+from critterm.dice import rolling
+from critterm.dice.notation import parse
+from critterm.rules.amounts import BLOW_VARIABLES, bind
+from critterm.rules.body import LIMBS, Region, Side
+from critterm.rules.predicates import Clause, Comparison, parse_question
+
+_COMPARE: dict[str, Callable[[int, int], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+
+
+@dataclass
+class Spot:
+    """Where a blow fell on one body. Tables that it passes through fill this in."""
+
+    region: Region | None = None
+    side: Side | None = None
+    part: str | None = None
+    wound: Id | None = None
+    marks: int = 0
+
+
+@dataclass
+class Scene:
+    play: Play
+    who: Id
+    before: State
+    """Rows choose their branch by how things stood before the blow."""
+    blow: Blow | None = None
+    label: str = ""
+    """The row's label, which names effects that have no name of their own."""
+    power: int = 1
+    group: Id | None = None
+    graded: bool = False
+    host: Lasting | None = None
+    """The lasting effect whose tick or timer this is."""
+    numbers: Mapping[str, str] = field(default_factory=dict)
+    depth: int = 0
+    spots: defaultdict[Id, Spot] = field(default_factory=lambda: defaultdict(Spot))
+
+    @classmethod
+    def of(cls, play: Play, who: Id, blow: Blow | None = None, label: str = "") -> "Scene":
+        return cls(play, who, play.state, blow, label)
+
+    @classmethod
+    def within(cls, play: Play, who: Id, host: Lasting) -> "Scene":
+        """For the effects that a lasting one holds, at the wound that it came from."""
+        scene = replace(cls.of(play, who), host=host, numbers=host.numbers, graded=host.graded)
+        scene.label = figures.source(play[who], host)
+        above: Lasting | None = host
+        while above and not above.injury:
+            above = play[who].lasting(above.parent)
+        if above and (injury := above.injury):
+            scene.spots[who] = Spot(injury.region, injury.side, injury.part, above.id)
+        return scene
+
+    @property
+    def subject(self) -> Combatant:
+        return self.play[self.who]
+
+    @property
+    def spot(self) -> Spot:
+        return self.spots[self.who]
+
+    @property
+    def roller(self) -> Id:
+        """Who throws a table's dice."""
+        return (self.blow and self.blow.attacker) or self.who
+
+    @property
+    def other(self) -> Id | None:
+        """The other party to the attack."""
+        if self.blow is None:
+            return None
+        return self.blow.victim if self.who == self.blow.attacker else self.blow.attacker
+
+    @property
+    def weapon(self) -> Weapon:
+        """What the subject holds."""
+        if self.blow and self.blow.attacker == self.who:
+            return self.blow.weapon
+        return self.subject.sheet.main_attack
+
+    def land(self) -> None:
+        if self.blow:
+            blows.land(self.play, self.blow)
+
+    def notation(self, amount: str) -> str:
+        return bind(amount, self.variable)
+
+    def amount(self, amount: str, die: str, purpose: str) -> int:
+        return self.play.roll(die, self.who, self.notation(amount), purpose)
+
+    def variable(self, name: str) -> int | str:
+        if name in self.numbers:
+            return self.numbers[name]
+        if name in BLOW_VARIABLES:
+            return self._blow_variable(name)
+        subject, rules = self.subject, self.play.rules
+        match name:
+            case "hp":
+                lookup.figure(self.play, self.who, "max_hp")
+                return self.subject.hp
+            case "taken":
+                return 0
+            case "size":
+                return SIZES.index(subject.sheet.size)
+            case "armor_bonus":
+                return gear.suit(subject, rules).bonus if subject.sheet.armor else 0
+            case "shield_bonus":
+                return gear.shield(subject, rules).bonus if subject.sheet.shield else 0
+            case "fingers_lost":
+                injuries = (wound.injury for wound in subject.wounds if wound.injury)
+                fingers = (it for it in injuries if it.part in ("finger", "thumb"))
+                return sum(it.count for it in fingers if self.spot.side in (None, it.side))
+            case "str_left" | "con_left":
+                lookup.figure(self.play, self.who, name[:3])
+                return figures.score_left(
+                    subject, name[:3], self.subject.sheet.figure(name[:3]) or 10
+                )
+        return lookup.figure(self.play, self.who, name)
+
+    def _blow_variable(self, name: str) -> int | str:
+        play, blow = self.play, self.blow
+        if name in ("power", "marks"):
+            return self.power if name == "power" else self.spot.marks
+        if blow is None:
+            return 0
+        match name:
+            case "damage":
+                return blows.land(play, blow)
+            case "blow":
+                return blows.unmultiplied(play, blow)
+            case "weapon" | "weapon_dice":
+                return blows.notation(play, blow, bonuses=name == "weapon")
+            case "weapon_max":
+                return rolling.maximum(parse(blows.notation(play, blow, bonuses=True)))
+            case "weapon_size":
+                return SIZES.index(blow.weapon.weapon_size)
+            case "attacker_size":
+                return SIZES.index(play[self.roller].sheet.size)
+            case "threat":
+                return blow.weapon.threat
+            case "multiplier":
+                return blow.weapon.multiplier
+        return blow.numbers.get(name, 0)
+
+    def holds(self, question: str | None) -> bool:
+        if question is None:
+            return True
+        return any(all(map(self._clause, clauses)) for clauses in parse_question(question))
+
+    def _clause(self, clause: Clause) -> bool:
+        if isinstance(clause, Comparison):
+            left, right = (
+                self.amount(it, "chance", self.label) for it in (clause.left, clause.right)
+            )
+            return _COMPARE[clause.operator](left, right) != clause.negated
+        return any(self._fact(clause.predicate, value) for value in clause.values) != clause.negated
+
+    def _fact(self, predicate: str, value: str) -> bool:
+        was = self.before.combatants.get(self.who, self.subject)
+        match predicate:
+            case "wears":
+                return self._wears(was, value)
+            case "carries" if value in ("weapon", "metal"):
+                made_of = gear.material(was, "weapon", self.weapon, self.play.rules)
+                return gear.has_item(was, "weapon", None, self.weapon) and value in (
+                    "weapon",
+                    made_of,
+                )
+            case "carries":  # with no inventory, anyone with pockets might
+                return was.sheet.body == "humanoid"
+            case "part_is":
+                return self._part_is(value)
+            case "trait":
+                return value in (was.sheet.body, *was.sheet.traits) or (value == "pc" and was.pc)
+            case "has":
+                return has_region(was, value)
+            case "attack_is":
+                return self.blow is not None and blows.describes(self.blow, value)
+            case "in_state":
+                return value in (was.status, *was.conditions)
+        return bool(self.within_reach(value))
+
+    def _wears(self, was: Combatant, value: str) -> bool:
+        def has(slot: str) -> bool:
+            return gear.has_item(was, slot, self.spot.region, self.weapon)
+
+        if value in ("armor", "suit", "helm", "shield"):
+            return has(value)
+        suit, shield = gear.suit(was, self.play.rules), gear.shield(was, self.play.rules)
+        in_suit = has("suit") and value in (was.sheet.armor, suit.material, *suit.classes)
+        return in_suit or (has("shield") and value in shield.classes)
+
+    def _part_is(self, value: str) -> bool:
+        spot = self.spot
+        if value == "limb":
+            return spot.region in LIMBS
+        if value in ("weapon_arm", "shield_arm"):
+            dominant = spot.side == figures.weapon_side(self.subject)
+            return spot.region == "arm" and dominant == (value == "weapon_arm")
+        return value in (spot.region, spot.part)
+
+    def within_reach(self, kind: str) -> list[Id]:
+        """Whom a stray blow of the subject's could hit."""
+        if kind in ("self", "opponent"):
+            return list(filter(None, [self.who if kind == "self" else self.other]))
+        return [
+            other.id
+            for other in self.play.state.in_order
+            if other.id not in (self.who, self.other)
+            and not (other.dead or other.benched or "fled" in other.conditions)
+            and (kind == "bystander" or other.side == self.subject.side)
+        ]
+
+
+def has_region(combatant: Combatant, region: str) -> bool:
+    sheet = combatant.sheet
+    humanoid = sheet.body == "humanoid"
+    if region == "tail":
+        lost = any(
+            wound.injury and (wound.injury.region, wound.injury.severity) == ("tail", 6)
+            for wound in combatant.wounds
+        )
+        return not (humanoid or lost or "tailless" in sheet.traits)
+    return {"wing": "winged" in sheet.traits, "arm": humanoid, "foreleg": not humanoid}.get(
+        region, True
+    )
