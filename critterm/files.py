@@ -1,7 +1,7 @@
 """Reading the files that users bring, within stated limits."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import rtoml
 
@@ -27,12 +27,16 @@ def decoded(data: bytes, source: str) -> str:
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            return read_stream(file, scrubbed(path.name), limit)
     except OSError as error:
         raise Refusal(f"cannot read {scrubbed(str(path))}: {error.strerror}") from None
+
+
+def read_stream(stream: BinaryIO, source: str, limit: int = MAX_FILE_BYTES) -> str:
+    data = stream.read(limit + 1)
     if len(data) > limit:
-        raise Refusal(f"{scrubbed(path.name)} is larger than {limit // MEGABYTE} MB")
-    return decoded(data, scrubbed(path.name))
+        raise Refusal(f"{source} is larger than {limit // MEGABYTE} MB")
+    return decoded(data, source)
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:

@@ -35,8 +35,13 @@ class Model(BaseModel):
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            place, cause = problems(error)[0]
-            raise Refusal(": ".join([*map(str, place[-1:]), cause])) from None
+            raise refusal_of(error) from None
+
+
+def refusal_of(error: ValidationError) -> Refusal:
+    place, cause = problems(error)[0]
+    keys = [key for key in place if isinstance(key, str)]
+    return Refusal(": ".join([*keys[-1:], cause]))
 
 
 def problems(error: ValidationError) -> list[tuple[tuple[int | str, ...], str]]:

@@ -1,0 +1,71 @@
+"""The one list of commands, which drives parsing, completion, help and the reference."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from critterm.combat.command import Command
+from critterm.language.arguments import Arguments
+from critterm.language.context import Context, Errand, Order, Travel, View
+from critterm.language.names import by_prefix
+from critterm.language.words import cleaned
+
+if TYPE_CHECKING:
+    from critterm.journal.amending import Correction
+
+    Parsed = Order | Travel | Errand | View | Correction
+
+SECTIONS = {
+    "roster": "Setting up",
+    "turns": "Turns",
+    "fighting": "Fighting",
+    "care": "Wounds and healing",
+    "campaign": "Between fights",
+    "history": "Mistakes and screens",
+}
+"""Each module of `verbs`, and its heading."""
+
+Reader = Callable[[Arguments], "Command | Parsed"]
+
+
+class Verb(NamedTuple):
+    name: str
+    usage: str
+    """Capitals are placeholders, which completion knows by name."""
+    summary: str
+    section: str
+    examples: tuple[str, ...]
+    read: Reader
+
+
+_VERBS: dict[str, Verb] = {}
+
+
+def verb(usage: str, summary: str, *examples: str) -> Callable[[Reader], Reader]:
+    """Register a function as the reader of the command that `usage` starts with."""
+
+    def register(read: Reader) -> Reader:
+        name, section = usage.split()[0], SECTIONS[read.__module__.rpartition(".")[2]]
+        _VERBS[name] = Verb(name, usage, summary, section, examples, read)
+        return read
+
+    return register
+
+
+@cache
+def verbs() -> dict[str, Verb]:
+    for module in SECTIONS:
+        import_module(f"critterm.language.verbs.{module}")
+    return _VERBS
+
+
+def parse(line: str, context: Context) -> "Parsed":
+    name, _, rest = cleaned(line).partition(" ")
+    found = verbs()[name if name in verbs() else by_prefix("command", name, verbs())]
+    arguments = Arguments(rest.strip(), context, found.usage)
+    parsed = found.read(arguments)
+    if isinstance(parsed, Command):
+        return Order(parsed, arguments.dice())
+    arguments.finish()
+    return parsed

@@ -1,0 +1,77 @@
+"""Changing a part of a saved command: its target, its amount or a figure."""
+
+from critterm.combat.command import Command, parse_command
+from critterm.combat.commands import care, fighting, roster, turns
+from critterm.combat.fields import with_fields
+from critterm.combat.sheet import rollable
+from critterm.dice.notation import parse
+from critterm.dice.rolling import has_dice
+from critterm.errors import Refusal
+from critterm.journal.records import Entry
+from critterm.language.arguments import Arguments, integer
+from critterm.language.verbs.roster import read_fields
+from critterm.language.words import Word
+
+_WITH_AMOUNT = (fighting.DealDamage, fighting.SavingThrow, care.Heal, care.GrantTemporary)
+
+
+def revised(old: Entry, words: Arguments) -> tuple[Command, str] | None:
+    """The command with the changes that `words` hold, and its line. None if they hold only dice."""
+    before = list(words.words)
+    command = parse_command(old.command)
+    for change in (_retargeted, _with_amount, _with_figures):
+        command = change(command, words)
+    taken = [word for word in before if word not in words.words]
+    if not taken:
+        return None
+    return command, f"{old.text} (now {' '.join(map(_spelled, taken))})"
+
+
+def _spelled(word: Word) -> str:
+    return f"{word.key} {word.text}" if word.key else word.text
+
+
+def _retargeted(command: Command, words: Arguments) -> Command:
+    fields, targets = type(command).model_fields, getattr(command, "targets", ())
+    for key, names in (
+        ("target", ("targets", "target", "who")),
+        ("by", ("attackers", "attacker", "by")),
+    ):
+        if ids := words.who_setting(key):
+            name = next((name for name in names if name in fields), None)
+            if name is None or (len(ids) > 1 and not name.endswith("s")):
+                raise Refusal(f"that command's {key} cannot be changed so; use amend N as COMMAND")
+            command = command.but(**{name: ids if name.endswith("s") else ids[0]})
+    if isinstance(command, fighting.Attack):
+        command = command.but(bonus=words.bonus() or command.bonus)
+    if isinstance(command, fighting.DealDamage) and command.targets != targets:
+        command = command.but(halved=tuple(it for it in command.halved if it in command.targets))
+    return command
+
+
+def _with_amount(command: Command, words: Arguments) -> Command:
+    """A plain number was no die, so `damage=2` on it means the amount."""
+    if isinstance(command, _WITH_AMOUNT) and command.amount:
+        healing = isinstance(command, care.Heal | care.GrantTemporary)
+        if not has_dice(parse(command.amount)):
+            amount = words.text_setting("amount", "damage")
+        else:
+            amount = None if healing else words.text_setting("amount")
+        return command.but(amount=rollable(amount.removesuffix("!"))) if amount else command
+    if isinstance(command, turns.SetInitiative) and command.value is not None:
+        value = words.number_setting("init", "amount")
+        return command if value is None else command.but(value=value)
+    return command
+
+
+def _with_figures(command: Command, words: Arguments) -> Command:
+    if not isinstance(command, roster.Add | roster.Edit) or not (fields := read_fields(words)):
+        return command
+    init = {"init": integer(fields.pop("init"), "init")} if "init" in fields else {}
+    if isinstance(command, roster.Edit):
+        return command.but(fields=command.fields | fields, **init)
+    fresh_hp = {"hp_each": (), "hp_now": None} if "hp" in fields else {}
+    recruits = (
+        it.but(sheet=with_fields(it.sheet, fields), **init, **fresh_hp) for it in command.recruits
+    )
+    return command.but(recruits=tuple(recruits))

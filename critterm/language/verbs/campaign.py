@@ -1,0 +1,54 @@
+"""Reading the commands for between fights."""
+
+from critterm.combat.command import Command
+from critterm.combat.commands import campaign
+from critterm.combat.commands.roster import Bench
+from critterm.language.arguments import Arguments
+from critterm.language.registry import verb
+
+
+@verb(
+    "end [keep=WHO] [xp=N]",
+    "Close the fight, share out experience and clear the foes.",
+    "end keep=Ogre",
+)
+def end(words: Arguments) -> Command:
+    keep = words.who_setting("keep", everyone=True)
+    if words.flag("keep"):
+        keep = words.several(everyone=True)
+    return campaign.End(keep=keep, xp=words.number_setting("xp"))
+
+
+@verb("xp WHO N", "Adjust experience, up or down.", "xp Mira 100")
+def xp(words: Arguments) -> Command:
+    return campaign.Award(targets=words.several(), xp=words.number("the experience"))
+
+
+@verb("wait N UNIT", "Let time pass, running all that falls due.", "wait 3 turns")
+def wait(words: Arguments) -> Command:
+    return campaign.Wait(duration=words.duration())
+
+
+@verb("rest N UNIT [bed]", "Let time pass, with natural healing.", "rest 2 days")
+def rest(words: Arguments) -> Command:
+    in_bed = words.flag("bed") is not None
+    if in_bed:
+        words.flag("in")
+    period = words.flag("long") or not words.plain
+    duration = words.context.rules.resting.every if period else words.duration()
+    return campaign.Wait(duration=duration, resting=True, in_bed=in_bed)
+
+
+@verb("bench WHO", "Sit a fight out: no turns and no share.", "bench Mira")
+def bench(words: Arguments) -> Command:
+    return Bench(targets=words.several(everyone=True), benched=True)
+
+
+@verb("unbench WHO", "Come back in.", "unbench Mira")
+def unbench(words: Arguments) -> Command:
+    return Bench(targets=words.several(everyone=True), benched=False)
+
+
+@verb("note TEXT", "A line in the log, for the DM alone.", "note the bridge is burning")
+def note(words: Arguments) -> Command:
+    return campaign.Note(text=words.free_text("the note"))

@@ -1,0 +1,174 @@
+"""Reading the commands that heal and mend."""
+
+from critterm.combat.command import Command
+from critterm.combat.commands import care
+from critterm.combat.healing import NO_WOUND
+from critterm.combat.lasting import Id, Lasting
+from critterm.combat.state import Combatant
+from critterm.errors import Refusal, quoted, unknown
+from critterm.files import parse_toml
+from critterm.language.arguments import Arguments
+from critterm.language.names import ambiguous
+from critterm.language.registry import verb
+from critterm.rules import effects as fx
+
+_ACTIONS = {
+    "stand": "Get up from prone.",
+    "pickup": "Pick up a dropped weapon, shield or helm.",
+    "free": "Work a stuck weapon, shield or limb free.",
+    "fix": "Set a slipped helm right.",
+    "pull": "Pull out a lodged weapon.",
+    "repair": "Repair all damaged armor and weapons.",
+}
+
+
+@verb("heal WHO AMOUNT", "Restore hit points only; wounds stay.", "heal Feodor,Mira 1d4")
+def heal(words: Arguments) -> Command:
+    return care.Heal(targets=words.several(), amount=words.amount())
+
+
+@verb("temp WHO AMOUNT", "Give temporary hit points.", "temp Mira 1d8")
+def temp(words: Arguments) -> Command:
+    return care.GrantTemporary(targets=words.several(), amount=words.amount())
+
+
+@verb(
+    "cure WHO CURE [wound=EFFECT] [by=WHO] [DICE]",
+    "Magical healing, by spell or by a potion's dice. It closes the worst wound that it can.",
+    "cure Feodor light amount=5",
+    "cure Feodor 2d4+2",
+)
+def cure(words: Arguments) -> Command:
+    targets = words.several()
+    command = care.CastCure(targets=targets, by=words.one_setting("by"))
+    if words.plain and any(character.isdigit() for character in words.plain[0].text):
+        command = command.but(dice=words.amount())
+    else:
+        command = command.but(spell=words.keyword("cure", words.context.rules.cures))
+        words.flag("wounds")
+    if aim := words.text_setting("wound"):
+        patient = words.state[targets[0]]
+        command = command.but(wound=aim if aim == NO_WOUND else _one(patient, aim).id)
+    return command
+
+
+@verb(
+    "bind WHO [by=WHO] [trained] [DICE]",
+    "First aid for bleeding and dying, by the active combatant unless another is named.",
+    "bind Feodor by=Mira trained",
+)
+def bind(words: Arguments) -> Command:
+    who = words.one()
+    return care.Bind(who=who, by=words.one_setting("by"), trained=bool(words.flag("trained")))
+
+
+def _register_action(action: str, summary: str) -> None:
+    @verb(f"{action} WHO", summary)
+    def perform(words: Arguments) -> Command:
+        return care.Perform(targets=words.several(), action=action)
+
+
+for _action, _summary in _ACTIONS.items():
+    _register_action(_action, _summary)
+
+
+@verb("kill WHO", "Mark as dead.", "kill g1")
+def kill(words: Arguments) -> Command:
+    return care.Kill(targets=words.several())
+
+
+@verb("raise WHO", "Bring back from the dead, at 1 hp.")
+def raise_dead(words: Arguments) -> Command:
+    return care.Raise(who=words.one())
+
+
+@verb(
+    "wound WHO PART [GRADE] [left|right]",
+    "Add a wound by hand, with its grade's cap and healing.",
+    "wound Feodor left arm broken",
+)
+def wound(words: Arguments) -> Command:
+    targets, side = words.several(), words.flag("left", "right")
+    part = words.take("the part").text.lower()
+    grade = words.keyword("grade", words.context.rules.grades) if words.plain else "wounded"
+    return care.Apply(
+        targets=targets, effects=(fx.Wound.checked({"wound": part, "grade": grade, "side": side}),)
+    )
+
+
+@verb("rewound WHO EFFECT GRADE", "Change a wound's grade.", "rewound Feodor 1 injured")
+def rewound(words: Arguments) -> Command:
+    patient = words.combatant()
+    old = _one(patient, words.take("which wound").text)
+    grade = words.keyword("grade", words.context.rules.grades)
+    return care.Regrade(who=patient.id, wound=old.id, grade=grade)
+
+
+@verb(
+    "effect WHO {EFFECT}, ...",
+    "Apply any effects that a table row could have, written as in a ruleset.",
+    'effect Feodor { bleed = "major" }, { move = "1/2", for = "1 day" }',
+)
+def effect(words: Arguments) -> Command:
+    words.text, brace, written = words.text.partition("{")
+    targets = words.several()
+    if not brace:
+        raise words.missing("the effect")
+    effects = parse_toml(f"effects = [{brace}{written}]", "the effect").get("effects")
+    return care.Apply.checked({"targets": targets, "effects": effects})
+
+
+@verb(
+    "clear WHO EFFECT",
+    "Remove a condition, wound or effect by name, by its number on the card, or `all`.",
+    "clear Feodor 1",
+)
+def clear(words: Arguments) -> Command:
+    owners = [words.state[who] for who in words.several(everyone=True)]
+    name = words.rest("what to clear")
+    name = words.context.rules.condition_names.get(name.casefold(), name)
+    if len(owners) == 1 and name != "all":
+        return care.Clear(lastings=tuple((owners[0].id, it.id) for it in _alike(owners[0], name)))
+    found: list[tuple[Id, Id]] = [(o.id, it.id) for o in owners for it in _matching(o, name)]
+    if not found:
+        raise Refusal(f"there is no {quoted(name)} to clear")
+    return care.Clear(lastings=tuple(found))
+
+
+@verb("prosthesis WHO [EFFECT]", "Fit one to a lost limb, which lifts its hit point cap a step.")
+def prosthesis(words: Arguments) -> Command:
+    patient = words.combatant()
+    named = [_one(patient, words.rest(""))] if words.plain else patient.wounds
+    for lost in named:
+        if lost.injury and lost.awaits("spell") and not lost.injury.prosthesis:
+            return care.FitProsthesis(who=patient.id, wound=lost.id)
+    raise Refusal(f"{patient.name} has no lost limb without one")
+
+
+def _matching(owner: Combatant, text: str) -> list[Lasting]:
+    word = text.casefold()
+    if word.isascii() and word.isdigit():
+        return owner.wounds[int(word) - 1 : int(word)]
+    if word == "all":
+        return list(owner.lastings)
+    exact = [it for it in owner.lastings if it.label.casefold() == word]
+    return exact or [
+        it for it in owner.lastings if word and f" {word}" in f" {it.label.casefold()}"
+    ]
+
+
+def _alike(owner: Combatant, text: str) -> list[Lasting]:
+    """The effects that `text` means, which must all be of one name."""
+    found = _matching(owner, text)
+    labels = dict.fromkeys(it.label for it in found)
+    if len(labels) > 1:
+        raise ambiguous(text, labels)
+    if not found:
+        raise unknown(
+            f"effect on {owner.name}:", text, (it.label for it in owner.lastings if it.label)
+        )
+    return found
+
+
+def _one(owner: Combatant, text: str) -> Lasting:
+    return _alike(owner, text)[0]

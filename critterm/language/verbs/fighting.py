@@ -1,0 +1,232 @@
+"""Reading attacks, damage, saving throws and conditions."""
+
+from difflib import get_close_matches
+
+from critterm.combat.command import Command
+from critterm.combat.commands import campaign, fighting
+from critterm.combat.commands.fighting import Affliction
+from critterm.combat.fields import weapon_named
+from critterm.combat.lasting import Id
+from critterm.dice.notation import parse
+from critterm.errors import Refusal, quoted, unknown
+from critterm.language.arguments import Arguments, integer
+from critterm.language.registry import verb
+from critterm.model import plain_name
+from critterm.rules import effects as fx
+from critterm.rules.amounts import ABILITIES
+from critterm.rules.ruleset import EDGES
+
+DAMAGE_TYPES = (
+    *EDGES, "fire", "cold", "electricity", "lightning", "acid", "poison", "force", "sonic",
+    "thunder", "necrotic", "radiant", "psychic", "magic",
+)  # fmt: skip
+_EDGE_WORDS = {"adv": "advantage", "dis": "disadvantage"}
+_MODIFIED: dict[str, fx.Stat] = {
+    "hit": "attack",
+    "dmg": "damage",
+    "ac": "ac",
+    "save": "save",
+    "morale": "morale",
+    "init": "initiative",
+}
+
+
+@verb(
+    "attack WHO [TARGETS] [with=ATTACK] [+N] [SITUATION] [DICE]",
+    "Attack with a whole routine. A group spreads out; with no targets, each keeps its last.",
+    "attack Ogre Feodor",
+    "attack Feodor Ogre hit=ac4 damage=9!",
+    "attack goblins Feodor,Mira +1 rear",
+)
+def attack(words: Arguments) -> Command:
+    bonus, once, situations = words.bonus(), False, []
+    attackers = words.several("the attacker")
+    known = (*words.context.rules.attacks.situations, *_EDGE_WORDS, *_EDGE_WORDS.values())
+    names = {it.name.casefold() for it in words.state.combatants.values()}
+    while word := words.flag(*(it for it in (*known, "nonlethal", "once") if it not in names)):
+        once |= word == "once"
+        situations += [] if word == "once" else [_EDGE_WORDS.get(word, word)]
+    return fighting.Attack(
+        attackers=attackers,
+        targets=words.several("the target") if words.plain else (),
+        weapon=_weapon(words, attackers),
+        bonus=bonus,
+        situations=tuple(dict.fromkeys(situations)),
+        once=once,
+    )
+
+
+def _weapon(words: Arguments, attackers: tuple[Id, ...]) -> str | None:
+    name = words.text_setting("with", "weapon")
+    return weapon_named(words.state[attackers[0]].sheet, name).name if name else None
+
+
+@verb("target WHO TARGETS", "Choose targets without attacking.", "target goblins pcs")
+def target(words: Arguments) -> Command:
+    return fighting.Target(attackers=words.several(), targets=words.several("the target"))
+
+
+@verb("crit WHO TARGET [with=ATTACK] [DICE]", "Roll a critical directly.", "crit Ogre Feodor")
+def crit(words: Arguments) -> Command:
+    who, victim = words.one("the attacker"), words.one("the target")
+    weapon = _weapon(words, (who,))
+    return fighting.ForceTrigger(kind="critical", attacker=who, target=victim, weapon=weapon)
+
+
+@verb("fumble WHO [TARGET] [with=ATTACK] [DICE]", "Roll a fumble directly.", "fumble Feodor")
+def fumble(words: Arguments) -> Command:
+    who = words.one()
+    foe = words.one() if words.plain else None
+    return fighting.ForceTrigger(
+        kind="fumble", attacker=who, target=foe, weapon=_weapon(words, (who,))
+    )
+
+
+@verb(
+    "damage WHO AMOUNT [TYPE] [half] [half=WHO] [by=WHO] [nonlethal]",
+    "Deal damage, one roll for all. It is credited to the active combatant.",
+    "damage Feodor 7",
+    "damage goblins 6d6 fire half=g2,g3",
+)
+def damage(words: Arguments) -> Command:
+    targets = words.several()
+    halved = targets if words.flag("half") else words.who_setting("half")
+    return fighting.DealDamage(
+        targets=targets,
+        nonlethal=words.flag("nonlethal") is not None,
+        amount=words.amount(),
+        kind=_damage_type(words),
+        halved=halved,
+        by=words.one_setting("by"),
+    )
+
+
+def _damage_type(words: Arguments) -> str | None:
+    """A usual type can stand alone; any other needs `type=`."""
+    kind = words.text_setting("type") or words.flag(*DAMAGE_TYPES)
+    return kind and kind.lower()
+
+
+@verb(
+    "save WHO KIND [+N] [dc=N] [damage AMOUNT [TYPE] [half]] [condition CONDITION [N UNIT]]",
+    "Saving throws for all. Those who fail take the damage or the condition.",
+    "save g1-6 spell -2",
+    "save goblins spell damage 6d6 fire half",
+    "save goblins spell condition asleep 5 rounds",
+)
+def save(words: Arguments) -> Command:
+    targets, kind = words.several(), words.keyword("saving throw", words.context.rules.saves)
+    half, damage_type = words.flag("half") is not None, _damage_type(words)
+    amount = None
+    if index := next((n for n, word in enumerate(words.plain, 1) if word.bare == "damage"), 0):
+        before, words.words = (
+            words.plain[: index - 1],
+            [w for w in words.words if w not in words.plain[:index]],
+        )
+        amount = words.amount()
+        words.words = [*before, *words.words]
+    return fighting.SavingThrow(
+        targets=targets,
+        kind=kind,
+        bonus=words.bonus(),
+        dc=words.number_setting("dc"),
+        amount=amount,
+        damage_type=damage_type,
+        half=half,
+        condition=_affliction(words) if words.flag("condition") else None,
+    )
+
+
+@verb("check WHO ABILITY [+N] [dc=N]", "An ability check.", "check Feodor dex -2")
+def check(words: Arguments) -> Command:
+    targets = words.several()
+    ability = words.keyword("ability", (*ABILITIES, "healing", "open_doors"))
+    return fighting.Check(
+        targets=targets, ability=ability, bonus=words.bonus(), dc=words.number_setting("dc")
+    )
+
+
+@verb(
+    "condition WHO CONDITION [N UNIT] [until start|end OTHER] [hit=+N] [dmg=+N] [ac=+N] [save=+N]",
+    "A condition, or an effect of any name. A plus always helps, for AC too.",
+    "condition Ogre stunned 2 rounds",
+    "condition pcs bless 6 rounds hit=+1",
+    "condition Ogre blind until end Mira",
+)
+def condition(words: Arguments) -> Command:
+    return fighting.Afflict(
+        targets=words.several(), condition=_affliction(words, signed_only=False)
+    )
+
+
+def _affliction(words: Arguments, *, signed_only: bool = True) -> Affliction:
+    """In `save`, an unsigned `save=3` is a die, so only a signed value is a modifier there."""
+    name = words.take("the condition").text
+    while (
+        words.plain
+        and words.plain[0].bare.isalpha()
+        and words.plain[0].bare not in ("until", "for")
+    ):
+        name += f" {words.take('').text}"
+    affliction = Affliction(name=_condition_name(words, plain_name(name)))
+    if words.flag("until"):
+        edge = words.flag("start", "end") or "start"
+        words.flag("of")
+        affliction = affliction.but(turn_of=words.one("whose turn"), edge=edge)
+    elif words.plain:
+        affliction = affliction.but(lasts=words.duration("round"))
+    effects: list[fx.Effect] = []
+    for word in list(words.words):
+        key = "dmg" if word.key == "damage" else word.key or ""
+        if key in _MODIFIED and (word.text[:1] in ("+", "-") or not signed_only):
+            effects.append(fx.Modify(modify=_MODIFIED[key], by=str(integer(word.text, key))))
+            words.words.remove(word)
+    if move := words.text_setting("move"):
+        effects.append(fx.Move.checked({"move": move}))
+    return affliction.but(effects=tuple(effects))
+
+
+def _condition_name(words: Arguments, name: str) -> str:
+    """Any name will do, but `stun` or `stuned` must not quietly become one with no effects."""
+    known = words.context.rules.condition_names
+    lower = name.casefold()
+    if lower in known or '"' in words.text.partition(name)[0][-1:]:
+        return lower
+    begun = {known[it] for it in known if it.startswith(lower) and len(lower) > 2}
+    if len(begun) == 1:
+        return begun.pop()
+    if get_close_matches(lower, known, cutoff=0.85):
+        raise Refusal(f"{unknown('condition', name, known)} (quote it to make a new one)")
+    return lower
+
+
+@verb(
+    "morale WHO [+N] [together]",
+    "Morale checks; those who fail flee. `together` makes one roll for all.",
+    "morale goblins -2",
+)
+def morale(words: Arguments) -> Command:
+    targets = words.several()
+    return fighting.Morale(
+        targets=targets, bonus=words.bonus(), together=bool(words.flag("together"))
+    )
+
+
+@verb("flee WHO", "They run, and leave the turn order.", "flee g1-3")
+def flee(words: Arguments) -> Command:
+    return fighting.Afflict(targets=words.several(), condition=Affliction(name="fled"))
+
+
+@verb("surrender WHO", "They give up, and leave the turn order.", "surrender Ogre")
+def surrender(words: Arguments) -> Command:
+    return fighting.Afflict(targets=words.several(), condition=Affliction(name="surrendered"))
+
+
+@verb("roll NOTATION [TEXT]", "Roll any dice.", "roll 4d6kh3", "roll d20+2 listen")
+def roll(words: Arguments) -> Command:
+    notation = words.notation("what to roll")
+    parse(notation)
+    label = words.rest("") if words.plain else ""
+    if label[:1].isdigit():
+        raise Refusal(f"bad dice {quoted(f'{notation} {label}')}: an operator is missing")
+    return campaign.RollDice(notation=notation, label=label)

@@ -1,0 +1,127 @@
+"""Reading undo, amendments, secret commands, and what only the screen can do."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from critterm.errors import Refusal
+from critterm.language.arguments import Arguments, integer
+from critterm.language.context import Context, Order, Travel, View
+from critterm.language.registry import parse, verb
+from critterm.language.revising import revised
+from critterm.language.words import items
+from critterm.model import MAX_TEXT
+
+if TYPE_CHECKING:
+    from critterm.journal.amending import Correction
+
+MAX_NESTED = 5
+
+_VIEWS = {
+    "help [TEXT]": "Keys and commands.",
+    "tables [TEXT]": "Browse and search the ruleset's tables.",
+    "bestiary [TEXT]": "Search the bestiary and add from it.",
+    "stats [WHO]": "A combatant's whole sheet.",
+    "review [N]": "Step through any fight in the save, from record N.",
+    "report [N]": "The report of this fight, or of fight N.",
+    "saveas FILE": "Carry on in a copy of the save.",
+    "takeover": "Write to the save again after another terminal took it.",
+    "quit": "Leave. Everything is already saved.",
+}
+
+
+@verb("undo", "Take back the last command, across turns, fights and restarts.", "undo")
+def undo(words: Arguments) -> Travel:
+    return Travel("undo")
+
+
+@verb("redo", "Bring it back, with the same dice.")
+def redo(words: Arguments) -> Travel:
+    return Travel("redo")
+
+
+@verb(
+    "amend N [DICE] [target=WHO] [amount=N] [reroll NAMES] [keep] [as COMMAND]",
+    "Correct record N and decide all later ones again. `keep` leaves later hits and misses be.",
+    "amend 7 damage=2",
+    "amend 7 reroll hit,damage",
+    "amend 7 as damage Mira 3",
+)
+def amend(words: Arguments) -> "Correction":
+    n = _record(words)
+    old, state, _ = words.context.journal.find(n)
+    words.context = words.context.at(state)
+    lead = [word.bare for word in words.words[:2]]
+    if "as" in lead:
+        keep = lead[0] == "keep" and bool(words.flag("keep"))
+        words.flag("as")
+        return _correction(words, n, "amend", keep=keep, **_replacement(words))
+    changes: dict[str, Any] = {"keep": bool(words.flag("keep"))}
+    if secrecy := words.flag("secret", "public"):
+        changes["secret"] = secrecy == "secret"
+    if rerolled := words.setting("reroll"):
+        changes["reroll"] = tuple(items(rerolled.text.lower()))
+    elif words.flag("reroll"):
+        rolled = (getattr(event, "name", "") for event in old.events if event.tag == "rolled")
+        named = items(words.rest("").lower().replace(" ", ",")) if words.plain else rolled
+        changes["reroll"] = tuple(dict.fromkeys(named))
+    if revision := revised(old, words):
+        changes["command"], changes["command_text"] = revision
+    return _correction(words, n, "amend", given=words.dice(), **changes)
+
+
+@verb("strike N [keep]", "Drop record N, as if it never happened.", "strike 7")
+def strike(words: Arguments) -> "Correction":
+    return _correction(words, _record(words), "strike", keep=bool(words.flag("keep")))
+
+
+@verb(
+    "insert N [keep] COMMAND",
+    "Put a forgotten command before record N.",
+    "insert 7 condition pcs bless 6 rounds hit=+1",
+)
+def insert(words: Arguments) -> "Correction":
+    n = _record(words)
+    words.context = words.context.at(words.context.journal.find(n).state_before)
+    keep = bool(words.words) and words.words[0].bare == "keep" and bool(words.flag("keep"))
+    return _correction(words, n, "insert", keep=keep, **_replacement(words))
+
+
+@verb("secret COMMAND", "Keep a command off the players' screen.", "secret roll d20 listen")
+def secret(words: Arguments) -> Order:
+    return replace(_order(words.free_text("the command"), words.context), secret=True)
+
+
+def _record(words: Arguments) -> int:
+    return integer(words.take("the record's number").text.removeprefix("#"), "the record's number")
+
+
+def _replacement(words: Arguments) -> dict[str, Any]:
+    text = words.tail("the command")
+    order = _order(text, words.context)
+    secrecy = True if order.secret else None
+    return {"command": order.command, "command_text": text, "given": order.given, "secret": secrecy}
+
+
+def _order(text: str, context: Context) -> Order:
+    if context.depth >= MAX_NESTED:
+        raise Refusal("too many commands inside one another")
+    order = parse(text, replace(context, depth=context.depth + 1))
+    if not isinstance(order, Order):
+        raise Refusal(f"{text.split()[0]} is not a command that plays in a fight")
+    return order
+
+
+def _correction(words: Arguments, n: int, action: Any, **changes: Any) -> "Correction":
+    from critterm.journal.amending import Correction
+
+    return Correction(text=f"{action} {words.text}"[:MAX_TEXT], n=n, action=action, **changes)
+
+
+def _register_view(usage: str, summary: str) -> None:
+    @verb(usage, summary)
+    def view(words: Arguments) -> View:
+        return View(usage.split()[0], words.free_text(None))
+
+
+for _usage, _summary in _VIEWS.items():
+    _register_view(_usage, _summary)

@@ -1,0 +1,263 @@
+"""Reading the commands that set a fight up."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from critterm.combat.command import Command
+from critterm.combat.commands import roster
+from critterm.combat.commands.roster import Recruit
+from critterm.combat.commands.turns import SetInitiative
+from critterm.combat.fields import FIELD_HELP, FLAGS, with_fields
+from critterm.combat.sheet import Sheet, rollable
+from critterm.combat.state import Combatant
+from critterm.errors import Refusal, unknown
+from critterm.language.arguments import Arguments, integer
+from critterm.language.context import Context, Errand, Order
+from critterm.language.registry import verb
+from critterm.model import plain_name
+
+if TYPE_CHECKING:
+    from critterm.importers.creature import Creature
+
+_COUNT = re.compile(r"[x×](\d[\dd+-]*)")
+_BY_HIT_DICE = ("hp", "thac0", "save", "wand", "petrify", "breath", "spell")
+
+
+@verb("rules RULESET", "Choose the base game and its critical hit tables.", "rules 2e")
+def rules(words: Arguments) -> Command:
+    return roster.ChooseRules(name=words.take("the ruleset").text.lower())
+
+
+@verb("title TEXT", "Name the fight.", "title Ambush at the ford")
+def title(words: Arguments) -> Command:
+    return roster.Configure(changes={"title": words.free_text("the title")})
+
+
+@verb(
+    "ask nobody|players|everyone",
+    "Whose dice are real. The screen asks for each of theirs, and Enter rolls it instead.",
+    "ask players",
+)
+def ask(words: Arguments) -> Command:
+    whose = words.flag("off", "all") or words.keyword("choice", ("nobody", "players", "everyone"))
+    return roster.Configure(changes={"ask": {"off": "nobody", "all": "everyone"}.get(whose, whose)})
+
+
+@verb(
+    "monsters die|linger",
+    "Whether monsters die at 0 hp, or follow the dying rules as characters do.",
+    "monsters linger",
+)
+def monsters(words: Arguments) -> Command:
+    return roster.Configure(
+        changes={"monsters_die": words.keyword("choice", ("die", "linger")) == "die"}
+    )
+
+
+@verb(
+    "add CREATURE [xN] [FIELDS] [hidden]",
+    "Add one or many, by figures, from the bestiary (when no hp is given) or from a stat line.",
+    "add Brand pc hp=16 ac=3 thac0=18 armor=plate shield save=14 dmg=1d8+2",
+    "add kobold x6",
+    "add Ghouls (3): AC 6; MV 9; HD 2; hp 11 each; THAC0 19; #AT 3; Dmg 1-3/1-3/1-6",
+)
+def add(words: Arguments) -> Order:
+    if "=" not in words.text and re.search(r"\d", words.text) and re.search("[:;,]", words.text):
+        from critterm.importers.statblock import looks_like_stat_block
+
+        if looks_like_stat_block(words.text):
+            return pasted(words.free_text(None), words.context)
+    number, hidden = _count(words), words.flag("hidden") is not None
+    fields = read_fields(words, first=1)
+    name = _name(words)
+    init, hp_now = fields.pop("init", None), None
+    roster.check_gear(words.context.rules, fields)
+    hp_each: tuple[int, ...] = ()
+    if re.fullmatch(r"\d+(,\d+)+", fields.get("hp", ""), re.ASCII):
+        hp_each = tuple(max(1, integer(hp, "hp")) for hp in fields["hp"].split(","))
+        fields["hp"], number = str(hp_each[0]), number or str(len(hp_each))
+    elif "hp" in fields:
+        now, top = roster.split_hit_points(fields["hp"])
+        if top:
+            hp_now, fields["hp"] = now, str(top)
+        elif now is not None and now < 1:
+            raise Refusal(f"hp must be at least 1; for one who is down, give hp={now}/MAXIMUM")
+    sheet = Sheet()
+    if not {"hp", "pc"} & fields.keys():
+        known = words.context.bestiary().find(name, words.state.game.base)
+        if known:
+            name, sheet = known.name, known.sheet
+            fields = dict.fromkeys(_BY_HIT_DICE if "hd" in fields else (), "none") | fields
+    recruit = Recruit(
+        name=name,
+        sheet=with_fields(sheet, fields),
+        number=number or "1",
+        hp_each=hp_each,
+        hp_now=hp_now,
+        init=None if init is None else integer(init, "init"),
+        hidden=hidden,
+    )
+    return Order(roster.Add(recruits=(recruit,)))
+
+
+def _count(words: Arguments) -> str | None:
+    """`x6`, `x1d4`, or a number before the name."""
+    for index, word in enumerate(words.plain):
+        leading = (
+            index == 0 and len(words.plain) > 1 and word.bare.isascii() and word.bare.isdigit()
+        )
+        if leading or (index and _COUNT.fullmatch(word.bare)):
+            words.words.remove(word)
+            return rollable(word.bare.lstrip("x×"))
+    return None
+
+
+def _name(words: Arguments) -> str:
+    """The words that are left, unless one looks like a slip for a flag."""
+    for index, word in enumerate(words.plain[1:], 1):
+        apart = words.text[words.plain[index - 1].start : word.start].count("=")
+        if apart or (get_close_matches(word.bare, FLAGS, cutoff=0.8) and word.raw.islower()):
+            raise unknown("flag", word.text, FLAGS)
+    return plain_name(words.rest("the name"))
+
+
+def read_fields(words: Arguments, first: int = 0) -> dict[str, str]:
+    """Take every `key=value`, and every flag after the `first` words. `-shield` turns one off."""
+    fields: dict[str, str] = {}
+    for word in words.words[first:]:
+        flag = word.bare.removeprefix("-").removeprefix("no-")
+        if word.key or flag in FLAGS:
+            key = word.key or flag
+            if key not in (*FIELD_HELP, "init"):
+                raise unknown("field", key, (*FIELD_HELP, "init"))
+            if key in fields:
+                raise Refusal(f"{key} is given twice")
+            fields[key] = word.text if word.key else "yes" if flag == word.bare else "no"
+            words.words.remove(word)
+    return fields
+
+
+def pasted(text: str, context: Context) -> Order:
+    from critterm.importers.statblock import parse_stat_blocks, understood
+
+    creatures = parse_stat_blocks(text, context.state.game.base)
+    lines = tuple(line for creature in creatures for line in understood(creature))
+    return Order(_adding(creatures), understood=lines)
+
+
+def _adding(arrivals: Sequence["Creature | Combatant"]) -> Command:
+    recruits = tuple(
+        Recruit(name=it.name, sheet=it.sheet, veteran=it)
+        if isinstance(it, Combatant)
+        else Recruit(
+            name=it.name, sheet=it.sheet, number=it.count_dice or str(it.count), hp_each=it.hp_each
+        )
+        for it in arrivals
+    )
+    return roster.Add(recruits=recruits)
+
+
+@verb(
+    "set WHO FIELDS",
+    "Change figures. hp=9/16 matches a paper sheet, field=none clears one, -shield drops a flag.",
+    "set Feodor ac=2",
+    "set Feodor hp=9/16",
+)
+def set_fields(words: Arguments) -> Command:
+    targets = words.several(everyone=True)
+    fields = read_fields(words)
+    for stray in words.plain:
+        raise unknown("flag", stray.text, FLAGS)
+    if not fields:
+        raise words.missing("what to change")
+    init = integer(fields.pop("init"), "init") if "init" in fields else None
+    if not fields:
+        return SetInitiative(targets=targets, value=init)
+    return roster.Edit(targets=targets, fields=fields, init=init)
+
+
+@verb(
+    "weapon WHO ATTACK FIELDS",
+    "Add or change a named attack. `main` makes it the usual one; `remove` drops it.",
+    "weapon Feodor bow dmg=1d6 type=piercing ranged rate=2",
+)
+def weapon(words: Arguments) -> Command:
+    targets = words.several(everyone=True)
+    fields = read_fields(words, first=1)
+    change = words.flag("main", "remove")
+    name = plain_name(words.rest("the attack's name"))
+    return roster.Edit.checked(
+        {"targets": targets, "fields": fields, "weapon": name, "rank": change}
+    )
+
+
+@verb("rename WHO NAME", "Give a new name.", "rename Ogre Grum")
+def rename(words: Arguments) -> Command:
+    return roster.Rename(who=words.one(), name=plain_name(words.rest("the new name")))
+
+
+@verb("remove WHO", "Take off the list.", "remove g3")
+def remove(words: Arguments) -> Command:
+    return roster.Remove(targets=words.several(everyone=True))
+
+
+@verb("hide WHO", "Keep off the players' screen and export.", "hide Ogre")
+def hide(words: Arguments) -> Command:
+    return roster.Conceal(targets=words.several(everyone=True), hidden=True)
+
+
+@verb("reveal WHO", "Show to the players.", "reveal Ogre")
+def reveal(words: Arguments) -> Command:
+    return roster.Conceal(targets=words.several(everyone=True), hidden=False)
+
+
+@verb("alias WHO [TEXT]", "What the players see it called.", "alias Ogre Hulking shape")
+def alias(words: Arguments) -> Command:
+    targets = words.several(everyone=True)
+    return roster.Alias(targets=targets, alias=plain_name(words.rest("")) if words.plain else "")
+
+
+@verb("load FILE", "Add a prepared encounter or party.")
+def load(words: Arguments) -> Command:
+    from critterm.importers.roster import read_roster
+
+    return _adding(read_roster(Path(words.free_text("the file")).expanduser(), words.state))
+
+
+@verb("export FILE [WHO]", "Write the party, or those named, to a file with their wounds.")
+def export(words: Arguments) -> Errand:
+    from critterm.importers.roster import write_roster
+
+    path, state = Path(words.take("the file").text).expanduser(), words.state
+    chosen = [state[who] for who in words.several()] if words.plain else None
+    combatants = chosen or [it for it in state.in_order if it.pc] or state.in_order
+    if not combatants:
+        raise Refusal("there is nobody to export")
+
+    def write() -> str:
+        write_roster(path, state, combatants)
+        return f"Wrote {len(combatants)} to {path}"
+
+    return Errand(write)
+
+
+@verb("keep WHO [replace]", "Save a combatant's figures to your bestiary.", "keep Ogre")
+def keep(words: Arguments) -> Errand:
+    from critterm.importers.creature import Creature
+
+    replace = words.flag("replace") is not None
+    model = words.combatant()
+    sheet = model.sheet
+    if model.max_hp and (sheet.hp or "").isdigit():
+        sheet = sheet.but(hp=str(model.max_hp))
+    name, base = model.group or model.name, words.state.game.base
+    creature = Creature(name=name, base=base, source="kept from a fight", sheet=sheet)
+
+    def write() -> str:
+        words.context.bestiary().keep(creature, replace=replace)
+        return f"{name} is in your bestiary"
+
+    return Errand(write)

@@ -1,0 +1,87 @@
+"""Reading the commands that move the turn."""
+
+from critterm.combat.command import Command
+from critterm.combat.commands import turns
+from critterm.combat.commands.roster import Configure
+from critterm.errors import Refusal
+from critterm.language.arguments import Arguments
+from critterm.language.registry import verb
+
+_MODES = ("keep", "reroll", "individual", "group", "side")
+
+
+@verb(
+    "initiative keep|reroll|individual|group|side",
+    "Keep initiative or reroll it each round; and who shares a die (by default, each group).",
+    "initiative keep",
+    "initiative reroll side",
+)
+def initiative(words: Arguments) -> Command:
+    words.flag("by")
+    changes: dict[str, str | bool] = {}
+    while words.plain or not changes:
+        mode = words.keyword("way", _MODES)
+        changes |= {"reroll": mode == "reroll"} if mode in _MODES[:2] else {"initiative": mode}
+    return Configure(changes=changes)
+
+
+@verb("start", "Begin the fight, rolling any initiative that was not given.")
+def start(words: Arguments) -> Command:
+    return turns.Start()
+
+
+@verb("next [group|side]", "Pass the turn, or the turns of the whole group or side.", "next")
+def next_turn(words: Arguments) -> Command:
+    return turns.Next.checked({"whole": words.flag("group", "side")})
+
+
+@verb(
+    "init WHO [N]",
+    "Set or roll initiative. Until someone acts in a freshly rolled round, the turn follows.",
+    "init Feodor 4",
+)
+def init(words: Arguments) -> Command:
+    targets = words.several()
+    return turns.SetInitiative(
+        targets=targets, value=words.number("initiative") if words.plain else None
+    )
+
+
+@verb("move WHO up|down|before|after [OTHER]", "Reorder, such as to break a tie.", "move Ogre down")
+def move(words: Arguments) -> Command:
+    who, way = words.one(), words.keyword("way", ("up", "down", "before", "after"))
+    if way in ("before", "after"):
+        return turns.Reorder(who=who, other=words.one("the other"), after=way == "after")
+    order = words.state.order
+    index = order.index(who) + (1 if way == "down" else -1)
+    if not 0 <= index < len(order):
+        raise Refusal(f"{words.state[who].name} can go no further {way}")
+    return turns.Reorder(who=who, other=order[index], after=way == "down")
+
+
+@verb("delay [OTHER]", "The active combatant acts after another, or last.", "delay after Ogre")
+def delay(words: Arguments) -> Command:
+    words.flag("after")
+    return turns.Delay(after=words.one() if words.plain else None)
+
+
+@verb("act WHO", "One who has delayed, or has yet to act, steps in now.", "act Feodor")
+def act(words: Arguments) -> Command:
+    return turns.StepIn(who=words.one())
+
+
+@verb("surprise WHO", "They lose this round, or the first if not started.", "surprise goblins")
+def surprise(words: Arguments) -> Command:
+    return turns.Surprise(targets=words.several())
+
+
+@verb(
+    "cast WHO SPELL [time=N]",
+    "Begin a spell. Its time adds to initiative, and in 2e damage spoils it.",
+    'cast Mira "hold person" time=5',
+)
+def cast(words: Arguments) -> Command:
+    who, time = words.one(), words.number_setting("time") or 0
+    if time < 0:
+        raise Refusal("a casting time cannot be negative")
+    return turns.CastSpell(who=who, spell=words.rest("the spell"), time=time)

@@ -1,0 +1,48 @@
+"""The rulesets that a session has in use, each loaded once."""
+
+from functools import cache
+
+from critterm import places
+from critterm.errors import Refusal
+from critterm.rules.loading import load_ruleset, ruleset_paths
+from critterm.rules.ruleset import Ruleset
+
+_load_built_in = cache(load_ruleset)
+
+
+class Shelf:
+    """A user's ruleset is checked when it is loaded, and loaded again once a file is edited."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[str, Ruleset] = {}
+        self._stamps: list[tuple[str, int]] | None = None
+        """When each of the user's files was written, once one of them is in use."""
+
+    def __call__(self, name: str) -> Ruleset:
+        if name not in self._loaded:
+            self._loaded[name] = self._load(name)
+        return self._loaded[name]
+
+    def notice_edits(self) -> None:
+        if self._stamps is not None and self._stamps != _stamps():
+            self._loaded.clear()
+            self._stamps = None
+
+    def _load(self, name: str) -> Ruleset:
+        path = ruleset_paths().get(name)
+        if name.startswith("_"):
+            raise Refusal(f"{name} is only for other rulesets to extend")
+        if path and path.parent == places.built_in() / "rulesets":
+            return _load_built_in(name)
+        from critterm.rules.checking import check_loaded
+
+        self._stamps = _stamps()
+        ruleset = load_ruleset(name)
+        if faults := check_loaded(ruleset):
+            raise Refusal(f"{faults[0]} (see `critterm tables check {name}`)")
+        return ruleset
+
+
+def _stamps() -> list[tuple[str, int]]:
+    files = sorted((places.home() / "tables").glob("*.toml"))
+    return [(path.name, path.stat().st_mtime_ns) for path in files if path.exists()]

@@ -1,0 +1,57 @@
+"""`critterm run`: apply a script to a save."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from random import Random
+
+import click
+
+from critterm.errors import Refusal
+from critterm.report.lines import Line
+from critterm.subcommands.common import SAVE, echo_lines
+
+
+@click.command("run")
+@SAVE
+@click.argument("script", type=click.Path(path_type=Path, allow_dash=True), required=False)
+@click.option("--seed", type=int, help="Roll the same dice each time.")
+def command(save: Path, script: Path | None, seed: int | None) -> None:
+    """Apply commands from SCRIPT or standard input, and print the log.
+
+    A line that starts with # is a comment. A bad line stops the run; earlier lines are kept.
+    """
+    from critterm.journal.journal import Journal
+    from critterm.session import Session
+
+    lines = _lines(script)
+    with Journal.write(save) as journal:
+        for notice in journal.notices:
+            click.echo(notice, err=True)
+        session = Session(journal, random=Random(seed))
+        for number, line in enumerate(lines, 1):
+            if line.strip() and not line.lstrip().startswith("#"):
+                try:
+                    outcome = session.run(line)
+                except Refusal as refusal:
+                    raise Refusal(f"line {number}: {refusal}") from None
+                _print(outcome.lines, outcome.n)
+
+
+def _lines(script: Path | None) -> Iterable[str]:
+    from critterm.files import read_stream, read_text
+
+    if script and str(script) != "-":
+        return read_text(script).split("\n")
+    return (
+        sys.stdin if sys.stdin.isatty() else read_stream(sys.stdin.buffer, "the script").split("\n")
+    )
+
+
+def _print(lines: list[Line], n: int | None) -> None:
+    """A reader that has gone, such as `head`, must not cut the script short."""
+    try:
+        echo_lines(lines, n)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,27 @@
+"""`critterm show`: the state of a save."""
+
+import json
+from pathlib import Path
+
+import click
+
+from critterm.subcommands.common import SAVE, echo_lines
+
+
+@click.command("show")
+@SAVE
+@click.option("--json", "wants_json", is_flag=True, help="For programs to read.")
+@click.option("--at", type=int, metavar="N", help="The state after record N.")
+def command(save: Path, wants_json: bool, at: int | None) -> None:
+    """Show the tracker and the wound cards."""
+    from critterm.journal.journal import Journal
+    from critterm.report.snapshot import as_json, as_lines
+
+    with Journal.read(save) as journal:
+        for notice in journal.notices:
+            click.echo(notice, err=True)
+        state = journal.state if at is None else journal.state_at(at)
+    if wants_json:
+        click.echo(json.dumps(as_json(state), indent=2))
+    else:
+        echo_lines(as_lines(state))
