@@ -6,8 +6,9 @@ from pathlib import Path
 from critterm.combat.state import Combatant, State
 from critterm.errors import Refusal
 from critterm.journal.journal import Journal
+from critterm.language.context import View
 from critterm.model import scrubbed
-from critterm.session import Session, View
+from critterm.session import Session
 from critterm.ui import guidance, keys, recent, targeting, views
 from critterm.ui.board import Board
 from critterm.ui.page import FOOTER_ROWS, Page
@@ -32,9 +33,8 @@ class Desk(Page):
         self.board = Board(session.journal)
         self.board.tracker.empty = guidance.EMPTY_TRACKER
         self.tracker = self.board.tracker
-        self.say(" ".join(session.journal.notices), "warning")
-        if not session.journal.notices:
-            self.message = ()
+        if notices := session.journal.notices:
+            self.say(" ".join(notices), "warning")
 
     @property
     def state(self) -> State:
@@ -108,10 +108,9 @@ class Desk(Page):
         elif len(state.order) > len(before.order):
             newcomer = next(who for who in state.order if who not in before.combatants)
             tracker.select(newcomer, whole=True)
-        elif was and not was.dead and tracker.slot.members and was.id == tracker.selected:
-            # The fallen may have gone to the fold of the dead. The fight is with the rest.
-            if state[was.id].dead and tracker.slot.members[0].dead and was.group:
-                tracker.select(targeting.comrades(state, was)[0].id, whole=True)
+        elif was and was.group and not was.dead and (now := state.combatants.get(was.id)):
+            if now.dead:  # the fight is now with the rest of its group
+                tracker.select(targeting.comrades(state, now)[0].id, whole=True)
 
     def _aim(self) -> None:
         state, tracker = self.state, self.tracker

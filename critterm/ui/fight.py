@@ -165,8 +165,7 @@ class Fight(Desk):
 
     def do_find(self) -> None:
         def accept(text: str) -> None:
-            if text:
-                found = named(self.state, text)
+            if found := named(self.state, text):
                 self.tracker.select(found[0].id)
                 if len(found) > 1:
                     self.tracker.marks = {it.id for it in found}

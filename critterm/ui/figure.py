@@ -22,21 +22,23 @@ class Shape(NamedTuple):
     art: tuple[str, ...]
     parts: tuple[str, ...]
     """The part that each cell shows. A capital is where that part's mark goes."""
-    letters: Mapping[Region, str]
-    """Each region's letter; a pair has the right one first."""
+
+
+LETTERS: dict[Region, str] = {
+    "head": "h", "torso": "t", "abdomen": "a", "tail": "z",
+    "arm": "rl", "foreleg": "rl", "leg": "pq", "wing": "wv",
+}  # fmt: skip
+"""Each region's letter in a shape. A pair has the right one first."""
 
 
 # Both face the reader or the right, with the creature's own right side first.
 HUMANOID = Shape(
     art=("  \\o/  ", "  /█\\  ", "~ /▀\\  "),
     parts=(" WwHvV ", " RrTlL ", "ZPpAqQ "),
-    letters={"head": "h", "torso": "t", "abdomen": "a", "arm": "rl", "foreleg": "rl"}
-    | {"leg": "pq", "wing": "wv", "tail": "z"},
 )
 BEAST = Shape(
     art=("  \\/ ▄o", "~█████ ", " /\\ /\\ "),
     parts=("  WV hH", "ZaAtTt ", " PQ RL "),
-    letters=HUMANOID.letters,
 )
 WIDTH = len(HUMANOID.art[0])
 
@@ -45,7 +47,7 @@ def figure(sheet: Sheet, hurt: Mapping[tuple[Region, Side | None], int], dead: b
     shape = HUMANOID if sheet.body == "humanoid" else BEAST
     worst: dict[str, int] = {}
     for (region, side), severity in hurt.items():
-        letter = shape.letters[region][-1 if side == "left" else 0]
+        letter = LETTERS[region][-1 if side == "left" else 0]
         worst[letter] = max(severity, worst.get(letter, 0))
     lacking = "" if "winged" in sheet.traits else "wv"
     if shape is HUMANOID or "tailless" in sheet.traits:

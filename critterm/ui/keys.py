@@ -141,7 +141,7 @@ SCOPES = {
         _on("escape l q ctrl+c", "close", "Back to the tracker", "back"),
     )),
     "prompt": Scope("Prompts", (
-        _on("enter", "accept", "Accept; for a die or a choice, Enter alone rolls or takes the first"),
+        _on("enter", "accept", "Accept; alone, it rolls a die or takes the first choice"),
         _on("escape ctrl+c ctrl+g", "cancel", "Cancel"),
         _on("tab", "complete", "Complete the word, or take the next option"),
         _on("shift+tab", "complete_back", "Take the option before"),

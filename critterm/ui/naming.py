@@ -1,17 +1,29 @@
 """Combatants as words: in a command line, and in a prompt's label."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from critterm.combat.state import Combatant, State
-from critterm.language.words import mention
+from critterm.errors import Refusal
+from critterm.language.names import find
+from critterm.language.words import items, mention
 
 
 def names(state: State, combatants: Sequence[Combatant]) -> str:
-    return mention(*(it.name for it in combatants))
+    """A whole group goes by its word, which keeps the line short however large it is."""
+    words = {it.id: it.name for it in combatants}
+    if len(words) > 1:
+        groups = dict.fromkeys(f"{it.group.lower()}s" for it in combatants if it.group)
+        for word in [*groups, *["dead"] * combatants[0].dead]:
+            with suppress(Refusal):
+                members = {it.id for it in find(state, word)}
+                if len(members) > 1 and members <= words.keys():
+                    words |= dict.fromkeys(members, word)
+    return mention(*dict.fromkeys(words.values()))
 
 
 def named(state: State, text: str) -> list[Combatant]:
-    return [it for it in state.in_order if it.name.casefold().startswith(text.casefold())]
+    return [it for item in items(text) for it in find(state, item)]
 
 
 def label(combatants: Sequence[Combatant]) -> str:

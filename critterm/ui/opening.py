@@ -8,6 +8,7 @@ from pathlib import Path
 from critterm.errors import Refusal
 from critterm.journal.errors import SaveInUse
 from critterm.journal.journal import Journal
+from critterm.language.words import mention
 from critterm.session import Session
 from critterm.ui import recent
 from critterm.ui.fight import Fight
@@ -120,15 +121,9 @@ class NewFight(Picker[str]):
         session = Session(Journal.write(recent.new_save(title)), asks=True)
         fight = Fight(session)
         self.stack.begin(fight)
-        fight.run(f"rules {_quoted(item)}")
+        fight.run(f"rules {mention(item)}")
         if title:
             fight.run(f"title {title}")
-
-
-def _quoted(name: str) -> str:
-    from critterm.language.words import mention
-
-    return mention(name)
 
 
 def _described(name: str) -> tuple[str, str]:
