@@ -108,9 +108,9 @@ class Desk(Page):
         elif len(state.order) > len(before.order):
             newcomer = next(who for who in state.order if who not in before.combatants)
             tracker.select(newcomer, whole=True)
-        elif was and was.group and not was.dead and (now := state.combatants.get(was.id)):
-            if now.dead:  # the fight is now with the rest of its group
-                tracker.select(targeting.comrades(state, now)[0].id, whole=True)
+        elif was and not was.dead and state.combatants.get(was.id, was).dead:
+            # The fight is now with the rest of its group.
+            tracker.select(targeting.comrades(state, was)[0].id, whole=True)
 
     def _aim(self) -> None:
         state, tracker = self.state, self.tracker

@@ -12,7 +12,6 @@ BATCH = 12
 MAX_CACHED = 2000
 MAX_SILENT = 500
 """How far back to look past commands that show nothing."""
-CORRECTED = "*"
 
 
 class Log:
@@ -75,9 +74,10 @@ class Log:
             (*restyled(row[:1], "name selected"), *row[1:]) if index == self.cursor else row
             for index, row in shown
         ]
+        if rows and not self.players and not (gutter := rows[0][0])[0].strip():
+            # Its command began out of view.
+            rows[0] = (("↑".rjust(len(gutter[0])), gutter[1]), *rows[0][1:])
         note = "" if self._end is None else "↓ more"
-        if shown and shown[0][0] == shown[-1][0] and len(self._rows(self._bottom()[0])) > len(rows):
-            note = f"↑ PgUp {note}".strip()
         focused = self.cursor is not None
         return box(said(title, "name"), rows, width, height, note=note, focused=focused)
 
@@ -138,7 +138,9 @@ class Log:
     def _numbered(self, index: int, n: int, lines: Sequence[Row]) -> list[Row]:
         if self.players:  # gaps in the numbers would show that something was kept back
             return wrapped(lines, self._width)
-        number = f"{n:>3}{CORRECTED if self.journal.earlier(index) else ' '}"
+        if lines and self.journal.earlier(index):
+            lines = [(("corrected: ", "warning"), *lines[0]), *lines[1:]]
+        number = f"{n:>3}"
         rows = wrapped(lines, self._width - len(number) - 1)
         gutters = [number, *[" " * len(number)] * len(rows)]
         return [((g, "dim"), (" ", "plain"), *row) for g, row in zip(gutters, rows, strict=False)]

@@ -1,0 +1,71 @@
+import re
+
+from critterm.journal.journal import Journal
+
+MOUSE_ON = b"\x1b[?1000h"
+ORCS = "Orcs (3): AC 6; MV 9; HD 1; hp 5 each;\r#AT 1; Dmg 1-8\r"
+
+
+def commands(save, after=7):
+    with Journal.read(save) as journal:
+        return [entry.text for entry, _ in journal.walk(after)]
+
+
+def test_keys_typed_before_launch_and_across_prompts_all_arrive(start, save):
+    terminal = start(typed=b"d7\rjd2\r")
+    terminal.type("d9\x1bn?wait\x1b:note done\rh1\x07d3\x03q")
+    assert terminal.exit_code() == 0
+    assert commands(save) == ["damage Mira 7", "damage Feodor 2", "next", "note done"]
+
+
+def test_legacy_keys_work_and_stray_bytes_do_no_harm(start):
+    terminal = start()
+    terminal.type(b"\xff\xfe\xc3\x1b[B").wait_for("╭ Feodor")
+    terminal.type("d5\r\x1a").wait_for("Undid")
+    terminal.type("\x12").wait_for("35/40")
+    terminal.type("d").wait_for("Damage Feodor").type("\x1b").wait_for("? help")
+    assert b"\x1b[>" not in terminal.output  # the request for the Kitty protocol
+
+
+def test_a_paste_is_never_run_as_keys_whether_bracketed_or_not(start, save):
+    terminal = start()
+    for paste in (f"\x1b[200~{ORCS}\x1b[201~", ORCS):
+        terminal.type(paste).wait_for("Nothing is written").type("n").wait_for("? help")
+    assert commands(save) == []
+
+
+def test_a_turn_sends_little_and_an_idle_screen_nothing(start):
+    terminal = start()
+    terminal.settle()
+    terminal.output = b""
+    terminal.type("n").wait_for("▶ Mira").settle()
+    assert len(terminal.output) < 2000
+    terminal.type(":dam").wait_for(":dam").settle()
+    terminal.type("\x1b[O\x1b[I")  # the window loses focus and gets it back
+    assert terminal.read(0.7) == b""
+
+
+def test_small_repaints_leave_the_same_screen_as_a_whole_one(start):
+    terminal = start()
+    terminal.type(":add 竜王 x9 hp=5\r" + "anjan" * 4 + "uuu:note end\r").wait_for("end").settle()
+    piecemeal = terminal.text
+    terminal.screen.reset()
+    terminal.type("\x0c").wait_for("? help").settle()
+    assert terminal.text == piecemeal
+
+
+def test_resizing_redraws_and_a_click_selects(start):
+    terminal = start()
+    assert MOUSE_ON in terminal.output
+    terminal.resize(120, 36)
+    terminal.wait_for("╰" + "─" * 118 + "╯")
+    terminal.type("\x1b[<0;8;3M\x1b[<0;8;3m").wait_for("╮╭ Ogre")
+
+
+def test_a_plain_remote_terminal_gets_ascii_no_colour_and_no_mouse(start):
+    terminal = start(env={"LC_ALL": "C", "NO_COLOR": "1", "SSH_TTY": "/dev/pts/9"})
+    terminal.type("d7\rn").wait_for("> Mira")
+    styles = b";".join(re.findall(rb"\x1b\[([\d;]*)m", terminal.output)).split(b";")
+    assert terminal.output.isascii()
+    assert set(styles) <= {b"0", b"1", b"2", b"4", b"7", b"39", b"49"}
+    assert MOUSE_ON not in terminal.output
