@@ -1,0 +1,51 @@
+"""A save played by script, for given/when/then tests."""
+
+from random import Random
+
+from critterm.journal.journal import Journal
+from critterm.report.lines import plain
+from critterm.report.snapshot import as_json
+from critterm.session import Session
+
+
+class Fight:
+    def __init__(self, path, seed=1, asks=False):
+        self.journal = Journal.write(path)
+        self.session = Session(self.journal, random=Random(seed), asks=asks)
+        self.said = ""
+
+    def play(self, script):
+        """Run each line, and keep what the last one printed in `said`."""
+        for line in filter(None, map(str.strip, script.splitlines())):
+            self.said = "\n".join(map(plain, self.session.run(line).lines))
+        return self
+
+    @property
+    def state(self):
+        return self.journal.state
+
+    @property
+    def shown(self):
+        """What `critterm show --json` gives."""
+        return as_json(self.state)
+
+    def __getitem__(self, name):
+        return next(it for it in self.shown["combatants"] if it["name"] == name)
+
+    def combatant(self, name):
+        return next(it for it in self.state.in_order if it.name == name)
+
+    def wounds(self, name):
+        return [f"{wound['part']} {wound['grade']}" for wound in self[name]["wounds"]]
+
+    @property
+    def order(self):
+        return [it.name for it in self.state.in_order]
+
+    @property
+    def active(self):
+        return self.shown["active"]
+
+    def events(self, tag):
+        """The last command's events of one kind."""
+        return [it for it in self.journal.entry(len(self.journal) - 1).events if it.tag == tag]
