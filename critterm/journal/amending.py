@@ -1,8 +1,9 @@
 """Correcting the past: deciding a command and all later ones again, each with the dice it had."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -69,6 +70,30 @@ class _Replayed(Answers):
     """Answers for a command that is decided again."""
 
     keeps_all = False
+    former: Callable[[], Iterable[Entry]] = tuple
+    """The command's versions before this one."""
+    rerolled: Sequence[str] = ()
+
+    def get(
+        self,
+        name: str,
+        who: Id | None,
+        dice: str,
+        read: Callable[[str], Answer],
+        otherwise: Callable[[], Answer | Question],
+    ) -> Answer:
+        occurrence = self._seen[name, who, dice]
+
+        def as_it_once_fell() -> Answer | Question:
+            """A wound that one amendment took away and another gives back is the same wound."""
+            for version in () if name in self.rerolled else self.former():
+                rolls = (event for event in version.events if isinstance(event, Rolled))
+                alike = [it for it in rolls if (it.name, it.who, it.dice) == (name, who, dice)]
+                if occurrence < len(alike) and not alike[occurrence].typed:
+                    return alike[occurrence]
+            return otherwise()
+
+        return super().get(name, who, dice, read, as_it_once_fell)
 
     def kept_outcome(self, who: Id, swing: int) -> bool | None:
         rolls = [roll for roll in self.kept if roll.who == who and roll.how != "confirm"]
@@ -203,6 +228,8 @@ class Amendment:
     def _earlier_answers(self, old: Entry, given: Typed, reroll: Sequence[str]) -> _Replayed:
         answers = _Replayed(self._random, given, asks=self._asks)
         answers.reuse(old.events, old.spare, forget=reroll)
+        answers.former = partial(self._journal.former_versions, old.n)
+        answers.rerolled = reroll
         answers.kept = [event for event in old.events if isinstance(event, Attacked)]
         return answers
 

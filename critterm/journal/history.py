@@ -12,9 +12,6 @@ from critterm.journal.records import Amended
 
 Standing = Literal["live", "struck", "skipped"]
 
-LEAST_COST = 320
-"""Replaying even the shortest record takes about as long as this many bytes of a long one."""
-
 
 @dataclass(slots=True, eq=False, repr=False)
 class Node:
@@ -26,22 +23,25 @@ class Node:
     """The record that holds its entry: its own, or the amendment that last revised it."""
     place: int
     """How many nodes come before it."""
-    live_count: int
-    """How many commands are live up to and including it."""
+    dormant: int
+    """How many commands are struck or skipped, up to and including it."""
     backlog: int
-    """The bytes to replay from the last checkpoint to here."""
+    """The records to replay from the last checkpoint to here. A long one counts as several."""
     standing: Standing = "live"
     replaces: "Node | None" = None
     """What it said before it was last revised."""
     checkpoint: int = 0
     """The record that holds the state after it, if any does."""
 
+    @property
+    def live_count(self) -> int:
+        return self.place - self.dormant
+
     def followed_by(
         self, n: int, source: int, standing: Standing = "live", replaces: "Node | None" = None
     ) -> "Node":
-        live_count = self.live_count + (standing == "live")
-        backlog = self.backlog + LEAST_COST
-        return Node(self, n, source, self.place + 1, live_count, backlog, standing, replaces)
+        dormant = self.dormant + (standing != "live")
+        return Node(self, n, source, self.place + 1, dormant, self.backlog + 1, standing, replaces)
 
 
 class History:

@@ -8,16 +8,18 @@ from critterm.combat.state import State
 from critterm.errors import Refusal
 from critterm.journal import layout, savefile, scanning
 from critterm.journal.contents import Contents
-from critterm.journal.history import LEAST_COST, History, Node, Standing
+from critterm.journal.history import History, Node, Standing
 from critterm.journal.records import Amended, Entry, Kind, Moved, Record
 from critterm.journal.savefile import SaveFile
 
 if TYPE_CHECKING:
     from critterm.journal.amending import Plan
 
-CHECKPOINT_BACKLOG = 200 * LEAST_COST
+CHECKPOINT_BACKLOG = 200
 CHECKPOINT_SHARE = 2
 """A checkpoint waits until the records since the last one are this many times its size."""
+RECORD_BYTES = 400
+"""The length of a usual record."""
 
 
 class Step(NamedTuple):
@@ -44,7 +46,7 @@ class Journal:
         self._file = file
         self._history = History()
         self._contents = Contents(file)
-        self._checkpoint_size = 0
+        self._checkpoint_due = CHECKPOINT_BACKLOG
         self.state = self._load()
 
     @classmethod
@@ -125,12 +127,14 @@ class Journal:
 
     def earlier(self, index: int) -> list[Entry]:
         """What this command said before amendments changed it, oldest first."""
-        versions = []
-        node = self._history.live[index]
+        return list(self.former_versions(self._history.live[index].n))[::-1]
+
+    def former_versions(self, n: int) -> Iterator[Entry]:
+        """The same for command `n`, newest first, each read only when it is reached."""
+        node = self._history.by_number[n]
         while node.replaces:
             node = node.replaces
-            versions.append(self._contents.entry(node))
-        return versions[::-1]
+            yield self._contents.entry(node)
 
     def key(self, index: int) -> Hashable:
         """Equal only while this entry and everything before it are unchanged."""
@@ -194,7 +198,7 @@ class Journal:
 
     def play(self, entry: Entry, state: State) -> None:
         """Save a command and the state that it leads to, or refuse and change nothing."""
-        self._append("play", entry, state, self._history.head.backlog + LEAST_COST)
+        self._append("play", entry, state, self._history.head.backlog + 1)
         self._contents.keep_entry(entry.n, entry)
 
     def undo(self) -> Step:
@@ -246,12 +250,13 @@ class Journal:
 
     def _checkpoint(self, state: State, backlog: int, beside: int) -> bytes:
         """A checkpoint if one is due, fits in the record, and is not out of proportion."""
-        if backlog < max(CHECKPOINT_BACKLOG, CHECKPOINT_SHARE * self._checkpoint_size):
+        if backlog < self._checkpoint_due:
             return b""
         section = layout.encode_checkpoint(state)
-        self._checkpoint_size = size = len(section)
-        fits = beside + size <= layout.MAX_RECORD_BYTES
-        return section if fits and CHECKPOINT_SHARE * size <= backlog else b""
+        earned_at = CHECKPOINT_SHARE * len(section) // RECORD_BYTES
+        self._checkpoint_due = max(CHECKPOINT_BACKLOG, earned_at)
+        fits = beside + len(section) <= layout.MAX_RECORD_BYTES
+        return section if fits and backlog >= earned_at else b""
 
     # Loading
 
@@ -296,7 +301,8 @@ class Journal:
 
 
 def _extra_cost(body: bytes) -> int:
-    return max(0, len(body) - LEAST_COST)
+    """How many usual records a long one is worth, beyond the first."""
+    return max(0, len(body) // RECORD_BYTES - 1)
 
 
 def _amendment_outline(body: bytes) -> Amended:

@@ -1,8 +1,10 @@
 import os
+from random import Random
 
 import pytest
 
 from critterm.journal.journal import Journal
+from critterm.session import Session
 
 
 @pytest.fixture(autouse=True)
@@ -21,3 +23,8 @@ def path(tmp_path):
 def journal(path):
     with Journal.write(path) as opened:
         yield opened
+
+
+@pytest.fixture
+def session(journal):
+    return Session(journal, random=Random(1))

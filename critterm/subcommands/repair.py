@@ -1,0 +1,52 @@
+"""`critterm repair`: copy what is intact of a damaged save."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from critterm.journal.repairing import Salvage, repair
+from critterm.model import scrubbed
+from critterm.subcommands.common import SAVE
+
+
+@click.command("repair")
+@SAVE
+@click.argument("out", type=click.Path(path_type=Path), required=False)
+def command(save: Path, out: Path | None) -> None:
+    """Write what is intact of a damaged save to a new file.
+
+    OUT defaults to NAME-repaired.toml beside SAVE. Neither SAVE nor any other file is overwritten.
+    """
+    out = out or save.parent / f"{save.stem}-repaired.toml"
+    for line in _account(repair(save, out), scrubbed(str(out))):
+        click.echo(line)
+
+
+def _account(salvage: Salvage, out: str) -> Iterator[str]:
+    yield f"Kept {salvage.kept} intact record{'' if salvage.kept == 1 else 's'} in {out}."
+    if salvage.rebuilt:
+        yield f"Rebuilt {_records(salvage.rebuilt)} (undo or redo)."
+    if salvage.lost:
+        yield f"Lost {_records(salvage.lost)}; a note stands in for each."
+        yield "Later results are as they were played, but what was lost may be missing from them."
+        yield f"Check the log there. `amend {salvage.lost[0]} as COMMAND` enters a command again."
+    if salvage.doubtful:
+        yield f"These differ from a later checkpoint: {', '.join(salvage.doubtful)}."
+    if dropped := salvage.dropped:
+        span = f"records {dropped[0]}-{dropped[-1]}" if len(dropped) > 1 else f"record {dropped[0]}"
+        yield f"Left out {span}. Record {dropped[0]} could not be kept: {salvage.cause}."
+    if salvage.strays:
+        yield f"Left out {salvage.strays} out of order, or with the number of another record."
+    if not (salvage.lost or salvage.dropped or salvage.strays):
+        yield "Nothing was lost."
+
+
+def _records(numbers: Sequence[int]) -> str:
+    """Such as `records 4, 7-9`."""
+    spans = []
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        first, *rest = (n for _, n in run)
+        spans.append(f"{first}-{rest[-1]}" if rest else str(first))
+    return f"record{'s' if len(numbers) > 1 else ''} {', '.join(spans)}"

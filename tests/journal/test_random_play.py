@@ -1,0 +1,117 @@
+from random import Random
+
+import pytest
+
+from critterm.combat.answers import Answers
+from critterm.combat.command import decide, parse_command
+from critterm.combat.events import Chose, Rolled
+from critterm.combat.state import State
+from critterm.journal import journal as journal_module
+from critterm.journal import layout
+from critterm.journal.journal import Journal
+from critterm.journal.repairing import Salvage, repair
+from critterm.language.registry import parse
+from critterm.session import Session
+from tests.journal.making import replayed
+from tests.journal.playing import amend, opening, play_at_random, random_correction
+
+RULES = ["anatomy", "2e", "3.5", "5e", "sunder", "mortal", "trauma", "gore", "percentile", "quick"]
+
+
+@pytest.fixture(params=list(enumerate(RULES)), ids=RULES)
+def fight(request, path, monkeypatch):
+    monkeypatch.setattr(journal_module, "CHECKPOINT_BACKLOG", 15)
+    seed, rules = request.param
+    with Journal.write(path) as journal:
+        session = Session(journal, random=Random(seed))
+        opening(session, rules)
+        yield session, Random(seed)
+
+
+class SameDice(Answers):
+    """Deals an entry's dice and choices out in the order that they fell."""
+
+    def __init__(self, entry):
+        super().__init__(Random(0))
+        self.left = [event for event in entry.events if isinstance(event, Rolled | Chose)]
+
+    def get(self, name, who, dice, read, otherwise):
+        due = self.left and (self.left[0].name, self.left[0].who) == (name, who)
+        return self.left.pop(0) if due else otherwise()
+
+
+def numbers(journal):
+    return [journal.entry(index).n for index in range(len(journal))]
+
+
+def test_replay_equals_the_live_state_through_undo_amendments_and_checkpoints(fight, path):
+    session, random = fight
+    journal, watcher = session.journal, Journal.read(path)
+    for _ in range(10):
+        play_at_random(session, random, 8)
+        journal.amend(random_correction(session, random, numbers(journal)[6:])[1])
+        undone = [journal.undo() for _ in range(random.randrange(4))]
+        for _ in range(random.randint(0, len(undone))):
+            journal.redo()
+        assert watcher.refresh()
+        assert journal.state == watcher.state == Journal.read(path).state
+    reopened = Journal.read(path)
+    assert layout.CHECKPOINT in path.read_bytes()
+    assert replayed(reopened) == journal.state
+    assert list(reopened.walk()) == list(journal.walk())
+    for index, (_, state) in enumerate(reopened.walk()):
+        assert journal.state_before(index) == state
+    assert repair(path, copy := path.with_name("copy.toml")) == Salvage(kept=journal.count)
+    assert Journal.read(copy).state == journal.state
+
+
+def test_undo_restores_exactly_the_state_before_any_command_also_after_a_restart(fight, path):
+    session, random = fight
+    states = [session.state]
+    for step in range(60):
+        if step % 10 == 9:
+            session.journal.amend(random_correction(session, random, numbers(session.journal))[1])
+        else:
+            play_at_random(session, random, 1)
+        states.append(session.state)
+    session.journal.close()
+    with Journal.write(path) as journal:
+        for state in reversed(states[:-1]):
+            journal.undo()
+            assert journal.state == state
+        for state in states[1:]:
+            journal.redo()
+            assert journal.state == state
+
+
+def test_an_amendment_that_changes_nothing_leaves_the_state_identical(fight, path):
+    session, random = fight
+    lines = play_at_random(session, random, 60)
+    before = session.state
+    session.journal.close()
+    with Journal.write(path) as journal:
+        for n in (1, *random.sample(list(lines), 3)):
+            plan = amend(Session(journal), f"amend {n}")
+            assert (plan.changed, plan.skipped, journal.state) == ([], [], before)
+
+
+def test_amending_equals_playing_the_corrected_script_with_the_same_dice(fight):
+    session, random = fight
+    journal = session.journal
+    script = {entry.n: entry.text for entry, _ in journal.walk()}
+    script |= play_at_random(session, random, 40)
+    for _ in range(4):
+        line, plan = random_correction(session, random, numbers(journal)[6:])
+        journal.amend(plan)
+        if line.startswith("insert"):
+            script[journal.count] = line.split(" ", 2)[2]
+        elif " as " in line:
+            script[plan.record.of] = line.partition(" as ")[2]
+        state = State()
+        for entry, _ in journal.walk():
+            if "Latecomer" in script[entry.n]:  # the name can pass to another; the id cannot
+                command = parse_command(entry.command)
+            else:
+                command = parse(script[entry.n], session.context.at(state)).command
+            state = decide(state, command, entry.n, session.shelf, SameDice(entry)).state
+        assert state == journal.state
