@@ -80,11 +80,11 @@ class _Replayed(Answers):
         who: Id | None,
         dice: str,
         read: Callable[[str], Answer],
-        otherwise: Callable[[], Answer | Question],
-    ) -> Answer:
+        otherwise: Callable[[], Answer | Question | None],
+    ) -> Answer | None:
         occurrence = self._seen[name, who, dice]
 
-        def as_it_once_fell() -> Answer | Question:
+        def as_it_once_fell() -> Answer | Question | None:
             """A wound that one amendment took away and another gives back is the same wound."""
             for version in () if name in self.rerolled else self.former():
                 rolls = (event for event in version.events if isinstance(event, Rolled))

@@ -20,6 +20,7 @@ from critterm.journal import layout, savefile, scanning
 from critterm.journal.amending import Plan
 from critterm.journal.errors import Newer, Unwritable
 from critterm.journal.journal import Journal
+from critterm.journal.owner import sidecar
 from critterm.journal.records import Amended, Entry
 from critterm.model import scrubbed
 
@@ -66,6 +67,8 @@ def repair(source: Path, copy: Path) -> Salvage:
         except BaseException:
             copy.unlink()
             raise
+        finally:
+            sidecar(copy, "lock").unlink(missing_ok=True)
 
 
 def _reader(file: BinaryIO) -> scanning.Read:
