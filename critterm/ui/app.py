@@ -66,7 +66,7 @@ class Critterm(App[None]):
             text = event.text.replace("\r\n", "\n").replace("\r", "\n")
             self.stack.send(lambda page: page.paste(text))
             self.canvas.paint()
-        elif not isinstance(event, events.AppFocus | events.AppBlur):  # these repaint everything
+        else:
             await super().on_event(event)
 
 

@@ -12,6 +12,7 @@ from critterm.ui.tracker import Tracker
 TRACKER_WIDTHS = (34, 43, 56)
 """The least beside a card, the usual, and the most."""
 SHORTEST_WITH_LOG = 9
+MAX_CARDS = 40
 
 Pane = Literal["tracker", "cards", "log"]
 
@@ -43,6 +44,7 @@ class Board:
         self.cards = Cards(players=players)
         self.log = Log(journal, players=players)
         self.layout = layout(80, 22)
+        self._sorted_out: tuple[object, list[Combatant], list[Combatant]] = (None, [], [])
 
     def show(self, state: State, width: int, height: int) -> None:
         """Take a state without drawing it, so that the tracker can be asked about it."""
@@ -61,13 +63,21 @@ class Board:
         return [top, *beside(*panes), *(self.log.draw(width, lower) if lower else ())]
 
     def _for_cards(self, state: State) -> tuple[list[Combatant], list[Combatant]]:
-        listed = [member for slot in self.tracker.slots for member in slot.members]
-        party = [it for it in listed if it.pc and not it.benched]
-        if self.players:
-            return sorted(party, key=lambda it: not it.wounds), []
-        wounded = [it for it in listed if it.lastings and not it.dead and it.wounds]
-        selected = [] if self.tracker.selected is None else [state[self.tracker.selected]]
-        return selected + sorted(wounded, key=lambda it: not it.pc), party + listed[:4]
+        """Whose cards are wanted, and whose may fill what room is left."""
+        slots = self.tracker.slots
+        if self._sorted_out[0] is not slots:
+            listed = [member for slot in slots for member in slot.members]
+            party = [it for it in listed if it.pc and not it.benched]
+            wounded = [it for it in listed if it.lastings and not it.dead and it.wounds]
+            if self.players:
+                self._sorted_out = (slots, sorted(party, key=lambda it: not it.wounds), [])
+            else:
+                wounded.sort(key=lambda it: not it.pc)
+                self._sorted_out = (slots, wounded[:MAX_CARDS], (party + listed)[:MAX_CARDS])
+        _, wanted, spare = self._sorted_out
+        if self.players or self.tracker.selected is None:
+            return wanted, spare
+        return [state[self.tracker.selected], *wanted], spare
 
     def pane_at(self, x: int, y: int) -> tuple[Pane, int, int]:
         """The pane at a place on the board, and that place within the pane."""

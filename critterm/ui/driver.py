@@ -7,17 +7,27 @@ import signal
 from codecs import getincrementaldecoder
 
 from textual import events
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 POLL_SECONDS = 0.1
 ESCAPE_SECONDS = 0.05
+STALLED_PASTE_SECONDS = 5
 SECONDS_TO_TIDY_UP = 2
 SHORTEST_STAT_BLOCK = 20
+LINES_NOBODY_TYPES_AT_ONCE = 3
 
 CANCEL = "\x07"
+_PASTE_START, _PASTE_END = BRACKETED_PASTE_START.encode(), BRACKETED_PASTE_END.encode()
+_UNFINISHED = re.compile(rb"\x1b(O|\[[0-?]*)?\Z")
+_OLD_MOUSE_REPORT = re.compile(rb"\x1b\[M...", re.DOTALL)
 _LONE_ESCAPE = re.compile(r"\x1b(?![\[O])")
+_SEQUENCE = re.compile(r"\x1b\[\[?[0-?]*[ -/]*[@-~]")
+_REPORT = re.compile(r"\x1b\[(<[-\d;]+[mM]|\?\d+;\d\$y|48;[\d;:]+t|20[01]~)")
 _WORD_KEYS = {"\x1bb": "\x1b[1;5D", "\x1bf": "\x1b[1;5C", "\x1b\x7f": "\x17"}
+_OPENS_A_PROMPT = re.compile(r"^(\S*:[a-z]{2}|\w?\+[A-Za-z])|\Aadd .*\n?\Z", re.MULTILINE)
+_PROSE = re.compile(r"^.*\S +\S+ +\S.*$", re.MULTILINE)
 
 
 class SturdyDriver(LinuxDriver):
@@ -38,18 +48,17 @@ class SturdyDriver(LinuxDriver):
     def run_input_thread(self) -> None:
         parser = XTermParser()
         decode = getincrementaldecoder("utf-8")(errors="ignore").decode
-        pasting = False
         while not self.exit_event.is_set():
-            text = decode(self._read(POLL_SECONDS))
-            if text.endswith("\x1b"):
-                text += decode(self._read(ESCAPE_SECONDS))
-            if not pasting and _is_bare_paste(text):
+            data = self._read(POLL_SECONDS)
+            if _UNFINISHED.search(data):
+                data += self._read(ESCAPE_SECONDS)
+            while data.rfind(_PASTE_START) > data.rfind(_PASTE_END):
+                data += self._read(STALLED_PASTE_SECONDS) or _PASTE_END
+            text = decode(_OLD_MOUSE_REPORT.sub(b"", data))
+            if _is_bare_paste(text):
                 self.process_message(events.Paste(text + decode(self._rest())))
                 continue
-            opened, closed = text.rfind(BRACKETED_PASTE_START), text.rfind(BRACKETED_PASTE_END)
-            pasting = pasting if opened == closed else opened > closed
-            # Textual would merge Esc with a key typed soon after it, and lose one of the two.
-            text = _WORD_KEYS.get(text) or _LONE_ESCAPE.sub(CANCEL, text)
+            text = _tidied(text)  # feeding the parser nothing would tell it that input has ended
             for event in (*(parser.feed(text) if text else ()), *parser.tick()):
                 self.process_message(event)
 
@@ -70,10 +79,23 @@ class SturdyDriver(LinuxDriver):
         return b"".join(iter(lambda: self._read(ESCAPE_SECONDS), b""))
 
 
-def _is_bare_paste(text: str) -> bool:
-    """Whether a burst is a stat block from a terminal that does not bracket its pastes."""
-    if len(text) < SHORTEST_STAT_BLOCK or "\x1b" in text or re.match(r"\S*[:+]\S|\+|add ", text):
+def _tidied(text: str) -> str:
+    """Input without the two things that Textual misreads.
+
+    It merges Esc with a key typed soon after, and it takes an unknown sequence's letters for keys.
+    """
+
+    def known(sequence: re.Match[str]) -> str:
+        return sequence[0] * bool(sequence[0] in ANSI_SEQUENCES_KEYS or _REPORT.match(sequence[0]))
+
+    return _WORD_KEYS.get(text) or _SEQUENCE.sub(known, _LONE_ESCAPE.sub(CANCEL, text))
+
+
+def _is_bare_paste(burst: str) -> bool:
+    """Whether this is a paste from a terminal that does not mark them, and not typing ahead."""
+    text = burst.replace("\r", "\n")
+    if len(text) < SHORTEST_STAT_BLOCK or "\x1b" in text or _OPENS_A_PROMPT.search(text):
         return False
     from critterm.importers.statblock import looks_like_stat_block
 
-    return looks_like_stat_block(text.replace("\r", "\n"))
+    return len(_PROSE.findall(text)) >= LINES_NOBODY_TYPES_AT_ONCE or looks_like_stat_block(text)

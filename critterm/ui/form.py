@@ -14,9 +14,9 @@ from critterm.ui.page import Page
 from critterm.ui.rows import BOX_MARGIN, Row, box, clamp, fit, keep_in_view, more_note, said
 
 LABEL_WIDTH = 13
-VALUE_WIDTH = 20
+VALUE_WIDTH = 16
 
-_OWN_HELP = {"name": "a name is enough; one from the bestiary brings figures", "count": "how many"}
+_OWN_HELP = {"name": "your own, or one from the bestiary", "count": "how many"}
 _FIRST = "pc hp hd ac thac0 bonus dmg type size body armor shield helm save fort move morale xp"
 _ABILITY_SAVES = "str_save dex_save con_save int_save wis_save cha_save"
 _OLD_SCHOOL = "thac0 save wand petrify breath spell system_shock bend_bars open_doors"

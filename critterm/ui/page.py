@@ -111,7 +111,10 @@ class Page:
         footer = [fit(((" ", "plain"), *line), width) for line in lines]
         footer.append(fit(prompt.row(width) if prompt else self._hint_row(width), width))
         room = max(height - FOOTER_ROWS, 0)
-        body = filled(self.body(width, room), width, room)
+        try:
+            body = filled(self.body(width, room), width, room)
+        except Exception as error:  # the prompt still shows, so the DM can undo the cause
+            body = _apology(error, width, room)
         return (body[: max(height - len(footer), 0)] + footer)[-height:]
 
     def _hint_row(self, width: int) -> Row:
@@ -185,8 +188,12 @@ class Stack:
         try:
             return self.top.draw(width, height)
         except Exception as error:
-            advice = said("Keys still work, and nothing is lost. Ctrl+Q quits.")
-            return filled(wrapped([said(explained(error), "bad"), advice], width), width, height)
+            return _apology(error, width, height)
+
+
+def _apology(error: Exception, width: int, height: int) -> list[Row]:
+    advice = said("Keys still work, and nothing is lost. Ctrl+Q quits.")
+    return filled(wrapped([said(explained(error), "bad"), advice], width), width, height)
 
 
 def explained(error: Exception) -> str:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from critterm.combat.answers import Question
 from critterm.errors import Refusal
-from critterm.journal.errors import TakenOver
-from critterm.ui.page import Page, explained
+from critterm.journal.errors import TakenOver, Unwritable
+from critterm.ui.page import Page
 from critterm.ui.pager import Confirmation, Pager
 from critterm.ui.prompt import Prompt, one_of
 from critterm.ui.rows import Row, said
@@ -68,7 +68,7 @@ class Run:
         except TakenOver as refusal:
             self.fight.turn_read_only()
             self.page.say(f"{refusal}. To write here again, type :takeover", "bad")
-        except Refusal as refusal:
+        except Unwritable as refusal:
             self.page.stack.push(Unsaved(self, refusal))
         else:
             self.fight.changed(before)
@@ -96,9 +96,9 @@ class Unsaved(Pager):
 
     scope = "unsaved"
 
-    def __init__(self, run: Run, error: Exception) -> None:
+    def __init__(self, run: Run, refusal: Unwritable) -> None:
         lines: Sequence[Row] = (
-            said(explained(error), "bad"),
+            said(str(refusal), "bad"),
             said("The command was not played. The screen still matches the save."),
         )
         super().__init__("Not saved", lines, over=run.page)

@@ -19,7 +19,7 @@ STYLES = {
     "bad": "red",
     "critical": "bold red",
     "warning": "magenta",
-    "heading": "bold underline",
+    "heading": "bold",
     "border": "dim",
     "focus": "cyan",
     "key": "bold cyan",

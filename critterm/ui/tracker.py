@@ -33,7 +33,7 @@ def health_bar(hp: int, most: int, width: int) -> Row:
     """Full only when unhurt, and empty only when down."""
     full = width if hp >= most else 0 if hp <= 0 else clamp(round(width * hp / most), 1, width - 1)
     role = "good" if 2 * hp > most else "hurt" if 4 * hp > most else "bad"
-    return (("█" * full, role), ("░" * (width - full), "dim"))
+    return (("▇" * full, role), ("░" * (width - full), "dim"))
 
 
 class Tracker:
@@ -48,6 +48,7 @@ class Tracker:
         self.empty: Sequence[Row] = (said("Nobody is here yet.", "dim"),)
         self.top = 0
         self._room = -1
+        self._followed: dict[str, tuple[int, int]] = {}
         self._folds: dict[str, bool] = {}
         self._places: dict[Id, int] = {}
         self._drawn: dict[tuple[object, ...], Row] = {}
@@ -147,10 +148,7 @@ class Tracker:
         if not self.slots:
             return box(title, wrapped(self.empty, inner, 0), width, height)
         active = None if self.state.active is None else self._places.get(self.state.active)
-        if active is not None:
-            self.top = keep_in_view(self.top, active, len(self.slots), room)
-        focus = self.cursor if cursor else self.top
-        self.top = keep_in_view(self.top, focus, len(self.slots), room)
+        self._follow(active, self.cursor if cursor else None, room)
         shown = range(self.top, min(self.top + room, len(self.slots)))
         rows = [self._row(at, inner, at == active, cursor and at == self.cursor) for at in shown]
         if self.marks:
@@ -160,6 +158,14 @@ class Tracker:
             for y, digit in enumerate(JUMP_KEYS[: len(rows)], 1):
                 framed[y] = ((digit, "border"), *framed[y][1:])
         return framed
+
+    def _follow(self, active: int | None, cursor: int | None, room: int) -> None:
+        """Keep in view whichever moved. The turn wins, since the selected one's card shows."""
+        for name, row in (("cursor", cursor), ("turn", active)):
+            if row is not None and self._followed.get(name) != (row, room):
+                self.top = keep_in_view(self.top, row, len(self.slots), room)
+                self._followed[name] = (row, room)
+        self.top = clamp(self.top, 0, len(self.slots) - room)
 
     def _row(self, index: int, width: int, active: bool, selected: bool) -> Row:
         slot = self.slots[index]

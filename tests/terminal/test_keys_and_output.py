@@ -21,6 +21,7 @@ def test_keys_typed_before_launch_and_across_prompts_all_arrive(start, save):
 def test_legacy_keys_work_and_stray_bytes_do_no_harm(start):
     terminal = start()
     terminal.type(b"\xff\xfe\xc3\x1b[B").wait_for("╭ Feodor")
+    terminal.type(b"\x1b[?1;2c\x1b[M \xe0n")  # a terminal's reply, and an old-style click
     terminal.type("d5\r\x1a").wait_for("Undid")
     terminal.type("\x12").wait_for("35/40")
     terminal.type("d").wait_for("Damage Feodor").type("\x1b").wait_for("? help")
@@ -31,6 +32,9 @@ def test_a_paste_is_never_run_as_keys_whether_bracketed_or_not(start, save):
     terminal = start()
     for paste in (f"\x1b[200~{ORCS}\x1b[201~", ORCS):
         terminal.type(paste).wait_for("Nothing is written").type("n").wait_for("? help")
+    terminal.type("and the ogre\rdrops his club\rand runs away\r").settle()
+    terminal.type("\x1b[200~next\rnext\x1b").settle()  # a slow link splits the paste's end
+    assert terminal.type("[201~q").exit_code() == 0
     assert commands(save) == []
 
 

@@ -166,3 +166,8 @@ def test_a_writer_that_was_taken_over_says_so_and_can_take_the_save_back(duel):
         assert duel.active == "Ogre"
         assert duel.press(":takeover<enter>n").active == "Mira"
     assert "READ-ONLY" not in duel.text
+
+
+def test_a_refusal_that_is_no_failed_write_is_only_a_message(duel):
+    assert "nothing to redo" in duel.press("U").lines[-2]
+    assert duel.stack.top is duel.fight

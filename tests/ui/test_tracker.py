@@ -131,3 +131,10 @@ def test_clicks_select_rows_press_hints_and_pick_log_lines(duel):
     assert duel.active == "Mira"
     duel.stack.send(lambda page: page.click(8, 20))
     assert "amend" in duel.lines[-1]
+
+
+def test_a_long_list_follows_the_turn_and_then_the_selection(table_of):
+    monsters = "".join(f"add Beast{n:02}x hp=5 init={n + 2}\n" for n in range(30))
+    table = table_of(f"initiative keep\nadd Mira pc init=1\n{monsters}start").press("n" * 25)
+    assert "▶26 Beast24x" in table.text
+    assert " 2 Beast00x" in table.press("j").text
