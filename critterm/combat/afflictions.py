@@ -91,7 +91,9 @@ def side_of(scene: Scene, hand: fx.Hand) -> Side:
     if hand == "left" or hand == "right":
         return hand
     if hand == "random":
-        picked = scene.play.pick("side", scene.roller, ("left", "right"), "the side (1 is left)")
+        lost = figures.lost_sides(scene.subject, scene.spot.region or "")
+        sides = [side for side in ("left", "right") if side not in lost] or ["left"]
+        picked = scene.play.pick("side", scene.roller, sides, "the side (1 is left)")
         return "left" if picked == "left" else "right"
     dominant = figures.weapon_side(scene.subject)
     return dominant if hand == "weapon" else figures.other_side(dominant)

@@ -6,11 +6,13 @@ from math import ceil
 
 from critterm.combat.lasting import Deadline, Lasting, Modifier
 from critterm.combat.state import Combatant, Fate, State
-from critterm.rules.body import Side
+from critterm.rules.body import LIMBS, Side
 from critterm.rules.effects import Deed
 from critterm.rules.ruleset import Game
 
 ALWAYS = ("all",)
+LOST = 6
+"""The severity of a part that is gone."""
 UNCONSCIOUS = ("dying", "stable", "dead")
 
 Part = tuple[str, int]
@@ -145,6 +147,25 @@ def worst_bleeding(combatant: Combatant) -> Lasting | None:
         return rule.severity if rule else 0
 
     return max((it for it in combatant.lastings if it.bleeding), key=severity, default=None)
+
+
+def lost_sides(combatant: Combatant, region: str) -> set[Side | None]:
+    """Where a whole limb or the tail is gone."""
+    injuries = (it.injury for it in combatant.lastings if it.injury and it.awaits("spell"))
+    whole = (it for it in injuries if it.severity == LOST and it.part in (region, "leg"))
+    return {it.side for it in whole if it.region == region}
+
+
+def has_region(combatant: Combatant, region: str) -> bool:
+    humanoid, traits = combatant.sheet.body == "humanoid", combatant.sheet.traits
+    born_with = {
+        "arm": humanoid,
+        "foreleg": not humanoid,
+        "wing": "winged" in traits,
+        "tail": not humanoid and "tailless" not in traits,
+    }
+    count = 2 if region in LIMBS else 1
+    return born_with.get(region, True) and len(lost_sides(combatant, region)) < count
 
 
 def weapon_side(combatant: Combatant) -> Side:

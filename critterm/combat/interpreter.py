@@ -173,12 +173,13 @@ def _roll(scene: Scene, effect: fx.Roll) -> None:
         "{edge}", gear.edge(weapon)
     )
     table = look_up(scene.play.rules.tables, name, "table")
+    scene = replace(scene, power=effect.power or scene.power)
     for turn in range(effect.times):
         if turn:
             scene.spot.wound = None
         if (index := _find_row(scene, effect, name, table)) is not None:
             row = table.rows[index]
-            run(replace(scene, label=row.label, power=effect.power or scene.power), row.do)
+            run(replace(scene, label=row.label), row.do)
 
 
 def _find_row(scene: Scene, effect: fx.Roll, name: str, table: Table) -> int | None:

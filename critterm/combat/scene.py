@@ -194,7 +194,7 @@ class Scene:
             case "trait":
                 return value in (was.sheet.body, *was.sheet.traits) or (value == "pc" and was.pc)
             case "has":
-                return has_region(was, value)
+                return figures.has_region(was, value)
             case "attack_is":
                 return self.blow is not None and blows.describes(self.blow, value)
             case "in_state":
@@ -231,17 +231,3 @@ class Scene:
             and not (other.dead or other.benched or "fled" in other.conditions)
             and (kind == "bystander" or other.side == self.subject.side)
         ]
-
-
-def has_region(combatant: Combatant, region: str) -> bool:
-    sheet = combatant.sheet
-    humanoid = sheet.body == "humanoid"
-    if region == "tail":
-        lost = any(
-            wound.injury and (wound.injury.region, wound.injury.severity) == ("tail", 6)
-            for wound in combatant.wounds
-        )
-        return not (humanoid or lost or "tailless" in sheet.traits)
-    return {"wing": "winged" in sheet.traits, "arm": humanoid, "foreleg": not humanoid}.get(
-        region, True
-    )

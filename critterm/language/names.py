@@ -16,9 +16,17 @@ def singulars(word: str) -> list[str]:
     return [word.removesuffix(end) + single for end, single in _PLURALS if word.endswith(end)]
 
 
+def plural(word: str) -> str:
+    irregular = (("lf", "lves"), ("rf", "rves"), ("man", "men"), ("py", "pies"), ("my", "mies"))
+    for single, end in (*irregular, *((it, f"{it}es") for it in ("s", "x", "ch", "sh"))):
+        if word.endswith(single) and not word.endswith(("shaman", "human")):
+            return word.removesuffix(single) + end
+    return f"{word}s"
+
+
 def group_words(state: State) -> list[str]:
     """The words that stand for several, for completion."""
-    groups = dict.fromkeys(f"{it.group.lower()}s" for it in state.in_order if it.group)
+    groups = dict.fromkeys(plural(it.group.lower()) for it in state.in_order if it.group)
     sides = dict.fromkeys(it.sheet.side for it in state.in_order if it.sheet.side)
     return [*groups, "pcs", "monsters", "all", *filter(None, sides)]
 

@@ -3,7 +3,7 @@
 from critterm.combat import clock, deadlines, downtime, initiative, releases
 from critterm.combat.command import Command
 from critterm.combat.commands.roster import defeat_of
-from critterm.combat.events import Awarded, Cast, FightEnded, Left, Totalled
+from critterm.combat.events import Awarded, Cast, Edited, FightEnded, Left, Totalled
 from critterm.combat.lasting import Id
 from critterm.combat.play import Play
 from critterm.combat.rounds import hand_on_deadlines
@@ -27,9 +27,7 @@ class End(Command, verb="end"):
         foes = [it for it in state.in_order if it.side != PARTY and not it.benched]
         if not (state.round or state.order):
             raise Refusal("there is no fight to end")
-        # A captive who is kept is counted once, when the fight that took it ends.
-        beaten = (defeat_of(it) for it in foes if state.round or it.id not in self.keep)
-        defeated = (*state.cleared, *filter(None, beaten))
+        defeated = (*state.cleared, *filter(None, map(defeat_of, foes)))
         total = sum(it.xp for it in defeated) if self.xp is None else self.xp
         play.emit(FightEnded(rounds=state.round, defeated=defeated, xp=total))
         play.mid_round = False
@@ -37,6 +35,9 @@ class End(Command, verb="end"):
         for sharer in sharers if total else ():
             _award(play, sharer.id, total // len(sharers))
 
+        for captive in (it for it in foes if it.id in self.keep and it.sheet.xp and defeat_of(it)):
+            spent = captive.sheet.but(xp=0)
+            play.emit(Edited(who=captive.id, summary="is kept, its XP given", sheet=spent))
         leaving = [it.id for it in foes if it.id not in self.keep]
         hand_on_deadlines(play, set(leaving))
         for who in leaving:

@@ -110,7 +110,9 @@ def _names(play: Play, recruit: Recruit, count: int) -> list[str]:
         return [recruit.name]
     if recruit.sheet.pc and count == 1:
         raise Refusal(f"{recruit.name} is already here; use set to change figures")
-    return [plain_name(f"{recruit.name} {highest + n}") for n in range(1, count + 1)]
+    kin = (it.group for it in play.state.in_order if it.group and it.group.casefold() == wanted)
+    stem = next(kin, recruit.name)
+    return [plain_name(f"{stem} {highest + n}") for n in range(1, count + 1)]
 
 
 def _hit_points(play: Play, recruit: Recruit, index: int, who: Id) -> int | None:

@@ -163,6 +163,8 @@ def _alike(owner: Combatant, text: str) -> list[Lasting]:
     labels = dict.fromkeys(it.label for it in found)
     if len(labels) > 1:
         raise ambiguous(text, labels)
+    if not found and text.isdigit():
+        raise Refusal(f"{owner.name} has no wound {text}")
     if not found:
         raise unknown(
             f"effect on {owner.name}:", text, (it.label for it in owner.lastings if it.label)

@@ -1,0 +1,98 @@
+"""Real dice, and the figures that players keep on their own sheets."""
+
+import pytest
+
+from critterm.combat.answers import Question
+from critterm.errors import Refusal
+
+DUEL = """
+add Ash pc hp=30 ac=4 thac0=16 save=13 dmg=1d8
+add Brute hp=60 ac=6 thac0=15 dmg=1d6
+"""
+
+
+def converse(fight, line, *replies):
+    """Play a line, giving these replies in turn, and return what was asked."""
+    draft, asked, left = fight.session.begin(line), [], list(replies)
+    while True:
+        try:
+            draft.decide()
+        except Question as question:
+            asked.append(question)
+            draft.answer(question, left.pop(0))
+        else:
+            assert not left
+            draft.commit()
+            return asked
+
+
+def test_a_player_is_asked_for_their_own_dice_with_what_is_needed(given):
+    fight = given(DUEL + "ask players", asks=True)
+    hit, damage = converse(fight, "attack Ash Brute", "10", "7")
+    assert ("Ash" in hit.prompt, "needs 10" in hit.prompt, "d8" in damage.prompt) == (True,) * 3
+    assert fight["Brute"]["hp"] == 53
+
+
+def test_a_victim_rolls_their_own_save(given):
+    fight = given(DUEL + "ask players", asks=True)
+    (save,) = converse(fight, "attack Brute Ash hit=20 confirm=19", "made")
+    assert save.prompt.startswith("Ash: d20 for save vs death, needs 13")
+    assert fight["Ash"]["hp"] == 24
+
+
+def test_enter_rolls_the_die_and_it_is_not_marked_as_typed(given):
+    fight = given(DUEL + "ask everyone", asks=True)
+    converse(fight, "roll 3d6", "")
+    (rolled,) = fight.events("rolled")
+    assert (rolled.typed, sum(rolled.faces)) == (False, rolled.value)
+
+
+def test_dice_rolled_before_a_question_stay_as_they_fell(given):
+    asked, silent = given(DUEL + "ask players", asks=True, seed=5), given(DUEL, seed=5)
+    converse(asked, "attack Brute Ash hit=20 confirm=19 location=6 effect=10", "2")
+    silent.play("attack Brute Ash hit=20 confirm=19 location=6 effect=10 save=2")
+    assert asked.state.combatants == silent.state.combatants
+
+
+def test_an_impossible_reply_is_refused_and_nothing_is_written(given):
+    fight = given(DUEL + "ask players", asks=True)
+    with pytest.raises(Refusal, match="d20 cannot show 21"):
+        converse(fight, "attack Ash Brute", "21")
+    assert fight.journal.count == 3
+
+
+def test_a_missing_figure_is_asked_for_once_and_kept(given):
+    fight = given("add Ash pc", asks=True)
+    (question,) = converse(fight, "save Ash spell save=12", "12")
+    assert (question.kind, question.default) == ("figure", None)
+    assert fight.events("tested")[0].passed
+    assert converse(fight, "save Ash spell") == []
+
+
+def test_the_outcome_will_do_instead_of_the_figure(given):
+    fight = given("add Ash pc", asks=True)
+    converse(fight, "check Ash dex", "no")
+    assert not fight.events("tested")[0].passed
+    assert fight.combatant("Ash").sheet.dexterity is None
+
+
+def test_called_results_need_no_figures_at_all(given):
+    fight = given("add Ash pc\nadd Brute hp=20 ac=5", asks=True)
+    assert converse(fight, "attack Ash Brute hit=ac4 damage=9") == []
+    assert fight["Brute"]["hp"] == 11
+
+
+def test_a_script_says_which_figure_it_assumed(given):
+    assert "no spell" in given("add Ash pc\nsave Ash spell").said
+
+
+def test_a_character_with_no_hit_points_is_tallied_and_never_dropped(given):
+    fight = given("add Ash pc\ndamage Ash 50\nheal Ash 8")
+    assert (fight.combatant("Ash").hp, fight["Ash"]["status"]) == (-42, "up")
+
+
+def test_the_dm_can_pick_another_wound_than_the_worst(given):
+    fight = given("add Ash pc hp=30\nwound Ash head grazed\nwound Ash torso struck", asks=True)
+    (question,) = converse(fight, "cure Ash light", "1")
+    assert list(question.options) == ["2", "1", "none"]
+    assert fight.wounds("Ash") == ["torso struck"]
