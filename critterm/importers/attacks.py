@@ -54,7 +54,7 @@ class Arsenal:
         options = split_outside_brackets(r"\bor\b", re.sub(r"[\[\]]", "", text.lower()))
         for option in options[:MAX_ATTACKS]:
             made = []
-            for part in split_outside_brackets(r"[,;]|\band\b|(?<=\)) ?[/+]", option):
+            for part in split_outside_brackets(r"[,;]|\band\b|(?<=\)) ?(?:/|\+ )", option):
                 made += self._read_one(part)
             self.routine = self.routine or made
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from critterm.combat.sheet import Sheet, hit_dice
 from critterm.errors import Refusal
-from critterm.importers.creature import BASES, Creature
+from critterm.importers.creature import BASES, Creature, Haul, fitted
 from critterm.importers.lore import suit_in
 from critterm.rules.amounts import ABILITIES
 
@@ -43,6 +43,13 @@ def converted(creature: Creature, base: str) -> Creature:
     note = f"converted from {origin}: {', '.join(changes)}"
     assumed = (*(it for it in creature.assumed if "THAC0" not in it), note)
     return creature.but(base=base, sheet=Sheet.checked(data), assumed=assumed, ascending_ac=None)
+
+
+def converted_haul(haul: Haul, base: str) -> list[Creature]:
+    """For a fight. The last one's `assumed` also names whatever could not be read."""
+    *others, last = (converted(creature, base) for creature in haul.creatures)
+    left_out = fitted(f"left out {line}" for line in haul.skipped)
+    return [*others, last.but(assumed=(*last.assumed, *left_out))]
 
 
 def _ascending(creature: Creature, data: Data) -> list[str]:

@@ -1,5 +1,6 @@
 """Creatures as a DM writes them in TOML: `[[creature]]` entries with the fields of `add`."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,7 @@ from critterm.model import scrubbed
 
 HEADER = "[[creature]]"
 LISTS = ("creature", "monster", "combatant", "pc")
+CURRENT_OF_MAXIMUM = re.compile(r"(-?\d{1,6}) ?/ ?(\d{1,6})")
 
 Entry = dict[str, Any]
 
@@ -47,6 +49,8 @@ def creature_from(entry: Mapping[str, Any], like: Creature | None = None) -> Cre
     data |= {key: fields.pop(key) for key in ("source", "ascending_ac") if key in fields}
     if "hp" in fields:
         data["hp_each"] = ()
+    if hurt := CURRENT_OF_MAXIMUM.fullmatch(str(fields.get("hp"))):
+        fields["hp"] = hurt[2]
     if isinstance(fields.get("hp"), list) and fields["hp"]:
         data |= {"hp_each": fields["hp"], "count": len(fields["hp"])}
         fields["hp"] = fields["hp"][-1]

@@ -7,6 +7,7 @@ from typing import Any
 from critterm.errors import Refusal
 from critterm.importers import lore
 from critterm.importers.attacks import Arsenal
+from critterm.importers.challenge import experience, rating_in
 from critterm.importers.creature import Creature, assembled
 from critterm.importers.prose import DICE, NUMBER_WORDS, first_number, singular, typed
 from critterm.rules.amounts import ABILITIES
@@ -14,13 +15,6 @@ from critterm.rules.amounts import ABILITIES
 Entries = list[tuple[str, str]]
 """Traits or actions, each a name and its text."""
 
-XP_BY_CHALLENGE = {"0": 10, "1/8": 25, "1/4": 50, "1/2": 100} | {
-    str(rating): 100 * hundreds
-    for rating, hundreds in enumerate(
-        (2, 4.5, 7, 11, 18, 23, 29, 39, 50, 59, 72, 84, 100, 115, 130, 150, 180, 200, 220, 250,
-         330, 410, 500, 620, 750, 900, 1050, 1200, 1350, 1550), 1,
-    )
-}  # fmt: skip
 USUAL_LEGENDARY_ACTIONS = 3
 
 _CONDITIONS = {"blinded": "blind", "deafened": "deaf", "exhaustion": "exhausted"}
@@ -75,7 +69,7 @@ def creature_of(block: Block) -> Creature:
 
     dice = re.search(DICE, typed(block.dice))
     level = re.match(r"\d+", dice[0]) if dice else None
-    rating = {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}.get(block.challenge, block.challenge)
+    rating = rating_in(block.challenge)
     notes = [f"{name}: {text}" for name, text in block.traits] + arsenal.notes
     notes += [f"{name} (reaction): {text}" for name, text in block.reactions]
     notes += [f"{name} (legendary): {text}" for name, text in block.legendary]
@@ -100,7 +94,7 @@ def creature_of(block: Block) -> Creature:
     for key in ("resist", "immune", "vulnerable"):
         figures[key] = _defenses(key, getattr(block, key), notes)
     if not block.pc:
-        figures["xp"] = int(XP_BY_CHALLENGE.get(rating, 0)) if block.xp is None else block.xp
+        figures["xp"] = experience(rating, "5e") if block.xp is None else block.xp
         notes += [f"Challenge {rating}"] if rating else []
     notes += [f"Hit dice {dice[0].replace(' ', '')}"] if dice else []
     assumed = ([] if size else ["size M"]) + arsenal.assumed

@@ -1,6 +1,5 @@
 """Encounter and party files: written by hand, or exported from a fight with their wounds."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -10,9 +9,16 @@ from critterm.combat.state import MAX_COMBATANTS, Combatant, State
 from critterm.errors import Refusal, quoted
 from critterm.files import parse_toml, read_text
 from critterm.importers.bestiary import Bestiary
-from critterm.importers.conversion import converted
-from critterm.importers.creature import Creature, base_named, fitted
-from critterm.importers.entries import Entry, as_toml, creature_from, entries_in, name_of
+from critterm.importers.conversion import converted, converted_haul
+from critterm.importers.creature import Creature, base_named
+from critterm.importers.entries import (
+    CURRENT_OF_MAXIMUM,
+    Entry,
+    as_toml,
+    creature_from,
+    entries_in,
+    name_of,
+)
 from critterm.importers.writing import toml_lines, write_text
 from critterm.model import scrubbed
 
@@ -21,8 +27,6 @@ CARRIED = (
     "earned_xp", "rested", "lastings",
 )  # fmt: skip
 """What goes from one save to another, beside the sheet and the hit points."""
-
-_CURRENT_OF_MAXIMUM = re.compile(r"(-?\d{1,6}) ?/ ?(\d{1,6})")
 
 
 def read_roster(path: Path, state: State) -> list[Creature | Combatant]:
@@ -56,10 +60,7 @@ def write_roster(path: Path, state: State, combatants: Iterable[Combatant]) -> N
 def _foreign(path: Path, base: str) -> list[Creature]:
     from critterm.importers.monster_files import read_monsters
 
-    haul = read_monsters(path, usual_base=base)
-    *others, last = (converted(creature, base) for creature in haul.creatures)
-    left_out = fitted(f"left out {line}" for line in haul.skipped)
-    return [*others, last.but(assumed=(*last.assumed, *left_out))]
+    return converted_haul(read_monsters(path, usual_base=base), base)
 
 
 def _member(entry: Entry, own_id: str, state: State, bestiary: Bestiary) -> Creature | Combatant:
@@ -70,7 +71,7 @@ def _member(entry: Entry, own_id: str, state: State, bestiary: Bestiary) -> Crea
     if "damage_taken" in entry:
         taken = entry.pop("damage_taken")
         carried["hp"] = -taken if isinstance(taken, int) else taken
-    if hurt := _CURRENT_OF_MAXIMUM.fullmatch(str(entry.get("hp", ""))):
+    if hurt := CURRENT_OF_MAXIMUM.fullmatch(str(entry.get("hp", ""))):
         entry["hp"], carried["hp"] = int(hurt[2]), int(hurt[1])
         if carried["hp"] > entry["hp"]:
             raise Refusal(f"hp {hurt[0]} is more than the maximum")

@@ -31,7 +31,9 @@ _FIELDS = {
     "morale": ("ML", "morale", r"\w"),
     "size": ("SZ", "size", r"\w"),
     "xp": ("XP(?: value)?", r"experience|x\.p\.", r"\d"),
-    "note": ("(?-i:S[ADWQ]|MR)", "special(?: attacks?| defen[cs]es?)?|spells|magic resistance", r"\S"),
+    "note": (
+        "(?-i:S[ADWQ]|MR)", "special(?: attacks?| defen[cs]es?)?|spells|magic resistance", r"\S",
+    ),
     "other": (
         "(?-i:AL|TT|NA|CR)",
         "al|tt|na|alignment|treasure(?: type)?|int(?:elligence)?|frequency|organization|diet|"

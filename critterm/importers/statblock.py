@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from critterm.errors import Refusal
 from critterm.files import MEGABYTE
 from critterm.importers import fifth_text, lore, old_school, third_edition
-from critterm.importers.conversion import converted
-from critterm.importers.creature import Creature, Haul, fitted
+from critterm.importers.conversion import converted_haul
+from critterm.importers.creature import Creature, Haul
 from critterm.importers.describing import understood
 from critterm.importers.prose import looks_like_name, plain_lines
 from critterm.importers.stat_lines import find_stat_lines, headcount, is_stat_line
@@ -52,9 +52,7 @@ def parse_stat_blocks(text: str, base: str) -> list[Creature]:
     """The creatures of a paste, for a fight in this base game."""
     haul = read_stat_blocks(text)
     haul.refuse_if_empty(HINT)
-    *others, last = (converted(it.but(source="stat block"), base) for it in haul.creatures)
-    left_out = fitted(f"left out {line}" for line in haul.skipped)
-    return [*others, last.but(assumed=(*last.assumed, *left_out))]
+    return [it.but(source="stat block") for it in converted_haul(haul, base)]
 
 
 def read_stat_blocks(text: str) -> Haul:

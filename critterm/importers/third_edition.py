@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 from critterm.errors import Refusal
 from critterm.importers import lore
 from critterm.importers.attacks import Arsenal
+from critterm.importers.challenge import experience, rating_in
 from critterm.importers.creature import Creature, assembled
 from critterm.importers.prose import first_number, masked, typed
 from critterm.rules.amounts import ABILITIES
-
-XP_PER_CHALLENGE = 300
 
 _LABELS = {
     "hd": "hit dice|hd",
@@ -90,9 +88,9 @@ def read_block(name: str, kind: str, text: str, **counts: Any) -> Creature:
     if figures["fort"] is None:
         assumed.append("saves from hit dice")
     notes = [fields[key] for key in ("special", "qualities") if len(fields.get(key, "")) > 1]
-    if rating := re.match(r"\d\d?(?:/[1-9]\d?)?", fields.get("cr", "")):
-        figures["xp"] = int(XP_PER_CHALLENGE * Fraction(rating[0]))
-        notes.append(f"Challenge {rating[0]}")
+    if rating := rating_in(fields.get("cr", "")):
+        figures["xp"] = experience(rating, "3.5") or 0
+        notes.append(f"Challenge {rating}")
         assumed.append(f"{figures['xp']} XP, as for a party of its own level")
     figures["notes"] = notes + arsenal.notes
     return assembled(name, "3.5", figures, assumed + arsenal.assumed, **counts)

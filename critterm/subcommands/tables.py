@@ -1,0 +1,111 @@
+"""`critterm tables`: list, read, check, copy and import rulesets."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+
+import click
+
+from critterm import places
+from critterm.errors import Refusal, quoted, unknown
+from critterm.files import read_text
+from critterm.model import scrubbed
+from critterm.rules import browsing
+from critterm.rules.checking import check_ruleset
+from critterm.rules.loading import load_ruleset, ruleset_names, ruleset_paths
+from critterm.subcommands import tables_import
+
+
+@click.group("tables")
+def command() -> None:
+    """List, read, check, copy and import rulesets."""
+
+
+command.add_command(tables_import.command)
+
+
+@command.command("list")
+def list_rulesets() -> None:
+    """Name every ruleset that `rules NAME` can choose."""
+    paths = ruleset_paths()
+    width = max(map(len, ruleset_names()))
+    for name in ruleset_names():
+        try:
+            ruleset = load_ruleset(name)
+            words = f"{ruleset.game.base:<3}  {ruleset.title}: {ruleset.about}".rstrip(": ")
+        except Refusal as refusal:
+            words = f"cannot be played: {refusal}"
+        own = "" if paths[name].is_relative_to(places.built_in()) else " (yours)"
+        click.echo(f"{scrubbed(name):<{width}}  {words}{own}")
+
+
+@command.command()
+@click.argument("name")
+@click.argument("table", required=False)
+@click.option("--search", metavar="WORD", help="Only the rows that hold these words.")
+def show(name: str, table: str | None, search: str | None) -> None:
+    """Print a ruleset's procedure and tables, or one TABLE."""
+    ruleset = load_ruleset(name.lower())
+    views = [browsing.view_table(ruleset, table)] if table else browsing.view_tables(ruleset)
+    lines = []
+    if search:
+        views = browsing.search(views, search)
+        if not views:
+            raise Refusal(f"no row of {ruleset.name} holds {quoted(search)}")
+    elif not table:
+        about = (ruleset.title, ruleset.about, ruleset.credit, *browsing.procedure(ruleset))
+        lines = [_wrapped(words) for words in about if words]
+    lines += [line for view in views for line in _table_lines(view)]
+    click.echo("\n".join(lines).lstrip("\n"))
+
+
+def _table_lines(view: browsing.TableView) -> Iterator[str]:
+    yield ""
+    titled = f"{view.title} [{view.name}]" if view.title != view.name else view.name
+    yield f"{titled}, {view.die or 'the first row that applies'}"
+    if view.ruling:
+        yield _wrapped(f"Ruling: {view.ruling}", "  ")
+    for row in view.rows:
+        margin = f"{row.span:>8} {browsing.chance_words(row.chance):>6}  " if view.die else "  "
+        yield _wrapped(": ".join(filter(None, (row.label, row.description))), margin)
+        if row.ruling:
+            yield _wrapped(f"Ruling: {row.ruling}", " " * len(margin))
+
+
+def _wrapped(text: str, margin: str = "") -> str:
+    """Wrapped for a terminal. In a pipe a row stays on one line, for grep."""
+    if not sys.stdout.isatty():
+        return margin + text
+    width = max(40, shutil.get_terminal_size().columns - 1)
+    return textwrap.fill(text, width, initial_indent=margin, subsequent_indent=" " * len(margin))
+
+
+@command.command()
+@click.argument("names", metavar="[NAME or FILE]...", nargs=-1)
+def check(names: tuple[str, ...]) -> None:
+    """Find gaps, overlaps, unknown effects, bad dice and loops. By default, in every ruleset."""
+    faulty = False
+    for name in names or ruleset_names():
+        faults = check_ruleset(name)
+        faulty |= bool(faults)
+        click.echo("\n".join(faults) or f"{scrubbed(name)}: sound", err=bool(faults))
+    if faulty:
+        raise SystemExit(1)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("new", required=False)
+def copy(name: str, new: str | None) -> None:
+    """Make an editable copy of a ruleset, called NEW or my-NAME, and print its path."""
+    from critterm.importers.tables import user_ruleset_path
+    from critterm.importers.writing import made_folder, write_text
+
+    original = ruleset_paths().get(name.lower())
+    if original is None:
+        raise unknown("ruleset", name, ruleset_names())
+    target = user_ruleset_path(new or f"my-{original.stem}")
+    made_folder(target.parent)
+    write_text(target, read_text(original))
+    click.echo(scrubbed(str(target)))
