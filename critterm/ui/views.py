@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 VIEWS = {
     "help": "critterm.ui.help:open_help",
     "form": "critterm.ui.form:open_form",
+    "tables": "critterm.ui.tables:open_tables",
+    "review": "critterm.ui.review:open_review",
+    "report": "critterm.ui.report:open_report",
+    "bestiary": "critterm.ui.bestiary:open_bestiary",
+    "stats": "critterm.ui.stats:open_stats",
 }
 """By view name, a `module:function` that takes the fight page and the rest of the line and gives
 a page. From the log cursor, `tables` gets the table's name and the row's index, as `NAME #3`."""

@@ -1,0 +1,208 @@
+"""The table browser: a ruleset's procedure, and every row with its chance and its effects."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from critterm.combat.events import RowRolled
+from critterm.errors import Refusal, quoted
+from critterm.journal.journal import Journal
+from critterm.report.narrator import rows_rolled
+from critterm.rules import browsing
+from critterm.rules.browsing import RowView, TableView
+from critterm.rules.loading import load_ruleset, ruleset_names
+from critterm.ui import keys
+from critterm.ui.desk import Desk
+from critterm.ui.opening import NewFight
+from critterm.ui.pager import Pager
+from critterm.ui.picker import Picker
+from critterm.ui.rows import Row, fit, said
+
+SPAN_WIDTH = 6
+CHANCE_WIDTH = 6
+RULED = "†"
+
+
+class Item(NamedTuple):
+    """A table's heading, one of its rows, or with no table a passage about the whole ruleset."""
+
+    table: TableView | None = None
+    row: RowView | None = None
+    passage: str = ""
+
+
+class Tables(Picker[Item]):
+    scope = "tables"
+
+    def __init__(self, query: str = "") -> None:
+        super().__init__("", (), query)
+        self.rolled: list[RowRolled] = []
+        """What the log line rolled, if the browser was opened from one."""
+        self._shown_roll = 0
+        self._tables: list[TableView] = []
+
+    def load(self, name: str) -> None:
+        """Read from disk each time, so that a DM sees a table as it is being edited."""
+        ruleset = load_ruleset(name)
+        self._tables = browsing.view_tables(ruleset)
+        about = (ruleset.about, *browsing.procedure(ruleset), ruleset.credit)
+        self.items = [Item(passage=it) for it in about if it] + list(_listed(self._tables))
+        self.title = f"Tables of {name}"
+        self.rolled, self.cursor, self._found = [], 0, None
+
+    def search(self, query: str) -> Sequence[Item]:
+        words = query.casefold().split()
+        if not words:
+            return self.items
+        passages = [it for it in self.items if all(w in it.passage.casefold() for w in words)]
+        return passages + list(_listed(browsing.search(self._tables, query)))
+
+    def body(self, width: int, height: int) -> Sequence[Row]:
+        self.detail_rows = height // 4
+        return super().body(width, height)
+
+    def hints(self) -> Sequence[keys.Action]:
+        return [it for it in super().hints() if it.name != "rolled" or len(self.rolled) > 1]
+
+    def row(self, item: Item, width: int) -> Row:
+        table, row = item.table, item.row
+        if table is None:
+            return said(item.passage)
+        if row is None:
+            return (*_heading(table), (f" {RULED}" * bool(table.ruling), "warning"))
+        hit = any(it.table == table.name and self._place(it) == row.position for it in self.rolled)
+        return (
+            ("●" if hit else " ", "key"),
+            *fit(said(row.span.rjust(SPAN_WIDTH), "die"), SPAN_WIDTH),
+            (f" {browsing.chance_words(row.chance):>{CHANCE_WIDTH}} ", "dim"),
+            (f"{RULED} " if row.ruling else "  ", "warning"),
+            (row.label, "name"),
+            (f"  {row.description}", "plain"),
+        )
+
+    def details(self, item: Item) -> Sequence[Row]:
+        table, row = item.table, item.row
+        if table is None:
+            return [said(item.passage)]
+        if row is None:
+            return [(*_heading(table), (f" · {table.name}", "dim")), *_ruling(table.ruling)]
+        chance = browsing.chance_words(row.chance)
+        place = " · ".join(filter(None, (table.title, f"{table.die} {row.span}".strip(), chance)))
+        return [
+            ((row.label, "name"), (f" · {place}", "dim")),
+            said(row.description),
+            *_ruling(row.ruling),
+        ]
+
+    def choose(self, item: Item) -> None:
+        lines = list(self.details(item))
+        if item.table and item.row:
+            lines += _ruling(item.table.ruling, "Ruling on the table")
+        self.stack.push(Pager(self.title, lines, over=self))
+
+    def do_next_table(self) -> None:
+        self._to_heading(range(self.cursor + 1, len(self.found)))
+
+    def do_previous_table(self) -> None:
+        if not self._to_heading(range(self.cursor - 1, -1, -1)):
+            self.cursor = 0
+
+    def _to_heading(self, places: range) -> bool:
+        found = self.found
+        place = next((at for at in places if found[at].table and not found[at].row), None)
+        if place is not None:
+            self.cursor = self.top = place
+        return place is not None
+
+    def do_ruleset(self) -> None:
+        self.stack.push(_Rulesets(self))
+
+    def do_rolled(self) -> None:
+        if not self.rolled:
+            raise Refusal("press t on a line of the log to see the rows that it rolled")
+        self.show_roll((self._shown_roll + 1) % len(self.rolled))
+
+    def show_roll(self, which: int) -> None:
+        """Select a row that was rolled, or come as near as the table now allows."""
+        self._shown_roll, roll = which, self.rolled[which]
+        self.query.set("")
+        places = [
+            at for at, it in enumerate(self.found) if it.table and it.table.name == roll.table
+        ]
+        position = self._place(roll)
+        self.cursor = (places[0] if places else 0) + (0 if position is None else position + 1)
+        self.top = max(self.cursor - 3, 0)
+        if position != roll.row:
+            fate = "has been edited since" if places else "is no longer in the ruleset"
+            self.say(f"It rolled {quoted(roll.label)}, but table {roll.table} {fate}.", "warning")
+
+    def _place(self, roll: RowRolled) -> int | None:
+        """Where a rolled row is now. An edit may have moved it or taken it out."""
+        rows = next((table.rows for table in self._tables if table.name == roll.table), ())
+        same = [row.position for row in rows if row.label == roll.label]
+        return min(same, key=lambda position: abs(position - roll.row), default=None)
+
+
+class _Rulesets(NewFight):
+    """The same list as for a new fight, but typing searches it."""
+
+    search_label = Picker.search_label
+    found = Picker.found
+
+    def __init__(self, tables: Tables) -> None:
+        super().__init__()
+        self.title = "Browse another ruleset · the fight keeps its own"
+        self.tables = tables
+
+    def choose(self, item: str) -> None:
+        self.tables.load(item)
+        self.stack.pop()
+
+
+def _listed(tables: Sequence[TableView]) -> Iterator[Item]:
+    for table in tables:
+        yield Item(table)
+        yield from (Item(table, row) for row in table.rows)
+
+
+def _heading(table: TableView) -> Row:
+    return ((table.title, "heading"), (f" {table.die or 'by circumstance'}", "dim"))
+
+
+def _ruling(words: str, lead: str = "Ruling") -> list[Row]:
+    return [((f"{RULED} {lead}: ", "warning"), (words, "plain"))] if words else []
+
+
+def rolled_by(journal: Journal, index: int, wanted: str = "") -> Tables:
+    """The rows that a command rolled, in the ruleset of its day. `wanted` is `TABLE #ROW`."""
+    rolled = rows_rolled(journal.entry(index))
+    if not rolled:
+        raise Refusal("this line rolled on no table")
+    places = [f"{it.table} #{it.row}" for it in rolled]
+    which = places.index(wanted) if wanted in places else len(rolled) - 1
+    page = Tables()
+    try:
+        page.load(journal.state_before(index).rules)
+    except Refusal as refusal:
+        label = quoted(rolled[which].label)
+        raise Refusal(f"it rolled {label}, but its ruleset cannot be read now: {refusal}") from None
+    page.rolled = rolled
+    page.show_roll(which)
+    return page
+
+
+def open_tables(fight: Desk, argument: str) -> Tables:
+    """The argument is a search, which may begin with another ruleset's name."""
+    picked = fight.board.log.cursor
+    if picked is not None and re.search(r" #\d+$", argument):
+        return rolled_by(fight.session.journal, picked, argument)
+    name, _, query = argument.partition(" ")
+    if name.lower() not in ruleset_names():
+        name, query = fight.state.rules, argument
+    page = Tables(query)
+    try:
+        page.load(name.lower())
+    except Refusal as refusal:  # the others can still be browsed
+        page.title = name
+        page.say(str(refusal), "bad")
+    return page

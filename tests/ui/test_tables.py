@@ -1,0 +1,92 @@
+import pytest
+
+from tests.ui.table import DUEL
+
+CRITICAL = "attack Ogre Feodor hit=20 confirm=18 save=3 location=6 effect=95 damage=6 item=12\n"
+HOUSE = """
+extends = "2e"
+[critical]
+when = "natural >= 20"
+do = [{ roll = "ouch" }]
+[tables.ouch]
+die = "d4"
+rows = [%s]
+"""
+BRUISE = '{ range = "%s", label = "Bruise", do = [{ condition = "prone" }], ruling = "Mild." },'
+GASH = '{ range = "%s", label = "Gash" },'
+
+
+def selected(table):
+    page = table.stack.top
+    return page.found[page.cursor]
+
+
+@pytest.fixture
+def house(home):
+    (home / "tables").mkdir(parents=True)
+    path = home / "tables" / "house.toml"
+    path.write_text(HOUSE % (BRUISE % "1-3" + GASH % "4"))
+    return path
+
+
+@pytest.fixture
+def gashed(house, table_of):
+    return table_of(DUEL + "rules house\nattack Ogre Mira hit=20 effect=4\nrules anatomy\nnote x")
+
+
+def test_it_shows_the_procedure_and_each_row_with_its_chance_and_ruling(house, duel):
+    text = duel.press(":tables house<enter>").text
+    assert "Critical: on a hit" in text
+    assert "75% † Bruise" in text and "25%   Gash" in text
+    assert "Ruling: Mild." in duel.press("<right><down>").text
+    assert "prone" in duel.press("<enter>").text
+
+
+def test_typing_searches_the_rows(duel):
+    duel.press("Tseeing stars")
+    assert {it.row.label for it in duel.stack.top.found if it.row} == {"Seeing stars"}
+    assert "Nothing matches" in duel.press("zzz<right><left><enter>").text
+
+
+def test_another_ruleset_can_be_browsed_without_changing_the_fight(duel):
+    assert "Tables of gore" in duel.press("T<tab>gore<enter>").text
+    assert duel.fight.state.rules == "anatomy"
+
+
+def test_a_broken_ruleset_is_named_and_the_others_still_open(house, duel):
+    house.write_text("[[")
+    assert "house.toml" in duel.press(":tables house<enter>").text
+    assert "Tables of quick" in duel.press("<tab>quick<enter>").text
+
+
+def test_a_log_line_leads_to_each_row_that_it_rolled(table_of):
+    table = table_of(DUEL + CRITICAL).press("lt<enter>")
+    assert selected(table).row.span == "95"
+    assert selected(table.press("<ctrl+o>")).row.label == "Torso"
+
+
+def test_the_jump_is_to_the_ruleset_that_was_in_use_then(gashed):
+    assert selected(gashed.press("lkkt")).row.label == "Gash"
+    assert "edited" not in gashed.text
+    assert selected(gashed.press("<escape><escape>R#9<enter>t")).row.label == "Gash"
+
+
+def test_a_row_that_has_moved_is_still_found(house, gashed):
+    house.write_text(HOUSE % (GASH % "1" + BRUISE % "2-4"))
+    assert selected(gashed.press("lkkt")).row.label == "Gash"
+    assert "has been edited since" in gashed.text
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (HOUSE % (BRUISE % "1-4"), "has been edited since"),
+        ('extends = "2e"', "no longer in the ruleset"),
+        (None, "cannot be read now"),
+    ],
+)
+def test_a_row_that_is_gone_is_explained(house, gashed, text, words):
+    house.write_text(text) if text else house.unlink()
+    assert "rolled 'Gash'" in gashed.press("lkkt").text
+    assert words in gashed.text
+    assert "●" not in gashed.text
