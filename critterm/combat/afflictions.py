@@ -131,7 +131,10 @@ def traits(scene: Scene, effects: Iterable[Passive]) -> dict[str, Any]:
             case fx.Move():
                 modifiers.append(Modifier(stat="move", times=effect.move))
             case fx.Forbid():
-                bans += [ban(scene, deed, _scope(scene, effect.scope)) for deed in effect.forbid]
+                # Without a shield there is no bonus to lose.
+                shieldless = not scene.subject.sheet.shield
+                deeds = [it for it in effect.forbid if not (it == "shield_bonus" and shieldless)]
+                bans += [ban(scene, deed, _scope(scene, effect.scope)) for deed in deeds]
             case fx.CapHp():
                 caps.append(effect.cap_hp)
     return {"modifiers": tuple(modifiers), "bans": tuple(bans), "cap": min(caps, default=None)}
@@ -153,7 +156,8 @@ def split(effects: fx.Effects) -> tuple[list[Passive], fx.Effects]:
 
 
 def passive(scene: Scene, effect: Passive) -> None:
-    add(scene, resolve(scene, effect, **traits(scene, [effect])))
+    if any((fields := traits(scene, [effect])).values()):
+        add(scene, resolve(scene, effect, **fields))
 
 
 def group(scene: Scene, effect: fx.Group) -> Nested:

@@ -33,8 +33,16 @@ def run_due(play: Play, *, round_ended: bool) -> None:
         for lasting in ticks:
             run_held(play, who, lasting)
         for lasting in play[who].lastings:
-            if lasting.expires and deadlines.has_passed(lasting.expires, play.state):
+            if lasting.bleeding and _helper_is_down(play, lasting.bleeding.helper):
+                untended = lasting.but(expires=None, bleeding=lasting.bleeding.but(helper=None))
+                play.emit(Altered(who=who, lasting=untended, why="is no longer being bound"))
+            elif lasting.expires and deadlines.has_passed(lasting.expires, play.state):
                 expire(play, who, lasting)
+
+
+def _helper_is_down(play: Play, helper: Id | None) -> bool:
+    tending = play.state.combatants.get(helper or "")
+    return tending is not None and tending.status in figures.UNCONSCIOUS
 
 
 def expire(play: Play, who: Id, lasting: Lasting) -> None:

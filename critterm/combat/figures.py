@@ -156,7 +156,9 @@ def lost_sides(combatant: Combatant, region: str) -> set[Side | None]:
     return {it.side for it in whole if it.region == region}
 
 
-def has_region(combatant: Combatant, region: str) -> bool:
+def has_region(combatant: Combatant, place: str) -> bool:
+    """Whether it has a `tail`, an `arm` or a `left arm`."""
+    side, _, region = place.rpartition(" ")
     humanoid, traits = combatant.sheet.body == "humanoid", combatant.sheet.traits
     born_with = {
         "arm": humanoid,
@@ -164,8 +166,8 @@ def has_region(combatant: Combatant, region: str) -> bool:
         "wing": "winged" in traits,
         "tail": not humanoid and "tailless" not in traits,
     }
-    count = 2 if region in LIMBS else 1
-    return born_with.get(region, True) and len(lost_sides(combatant, region)) < count
+    lost = lost_sides(combatant, region)
+    return born_with.get(region, True) and side not in lost and len(lost) < 1 + (region in LIMBS)
 
 
 def weapon_side(combatant: Combatant) -> Side:

@@ -1,6 +1,6 @@
 """Magical cures, first aid, and the small actions that undo a fumble."""
 
-from critterm.combat import afflictions, deadlines, hitpoints, releases
+from critterm.combat import afflictions, deadlines, figures, hitpoints, releases
 from critterm.combat.events import Altered
 from critterm.combat.interpreter import passes, run
 from critterm.combat.lasting import Deadline, Id, Lasting, Need
@@ -41,10 +41,13 @@ def cast_cure(play: Play, who: Id, name: str, cure: Cure, aim: Id | None, by: Id
         met = (need.kind == "magic" and power) or (need.kind == "spell" and need.name in spells)
         return None if met else need
 
+    def toward_closing(need: Need) -> Need | None:
+        return None if _closes(need, power, spells) else need
+
     if aimed and aimed.injury and aimed.injury.leaves and "regenerate" not in spells:
         releases.lessen(play, who, aimed)
     elif aimed:
-        releases.advance(play, who, aimed, lambda it: None if _closes(it, power) else it, "healed")
+        releases.advance(play, who, aimed, toward_closing, "healed")
     for lasting in play[who].lastings:
         if lasting.condition in cure.ends:
             releases.end(play, who, lasting.id, "cured")
@@ -56,15 +59,19 @@ def cast_cure(play: Play, who: Id, name: str, cure: Cure, aim: Id | None, by: Id
             left = deadlines.seconds_left(lasting.expires, play.state) + lasting.extend[name]
             ends = lasting.expires.but(rounds=None, turn_of=None, clock=play.state.clock + left)
             play.emit(Altered(who=who, lasting=lasting.but(expires=ends), why="put off"))
-        else:
+        elif not (lasting.injury and lasting.awaits("spell") and not lasting.awaits("pool")):
             releases.advance(play, who, lasting, progress, "healed")
     if cure.dice or cure.full:
         hitpoints.heal(play, who, amount, by=by, cause=cure.title)
     else:
         play.tell("note", f"receives {cure.title}", who)
+    if power:
+        hitpoints.stabilise(play, who)
 
 
-def _closes(need: Need, power: int) -> bool:
+def _closes(need: Need, power: int, spells: tuple[str, ...]) -> bool:
+    if need.kind == "spell":
+        return need.name in spells
     return power > 0 and need.kind in ("healed", "potency") and need.points <= power
 
 
@@ -76,7 +83,11 @@ def _aim(
     closable = [
         lasting
         for lasting in patient.lastings
-        if any(_closes(need, power) for needs in lasting.until for need in needs)
+        if any(
+            _closes(need, power, spells if lasting.injury else ())
+            for needs in lasting.until
+            for need in needs
+        )
     ]
     if aim == NO_WOUND:
         return None
@@ -84,10 +95,9 @@ def _aim(
         wound = patient.lasting(aim)
         if wound is None:
             raise Refusal("that wound is gone")
-        named = any(need.name in spells for needs in wound.until for need in needs)
-        if wound not in closable and not named:
+        if wound not in closable:
             raise Refusal(f"this cure cannot close {wound.label.lower()}")
-        return wound if wound in closable else None
+        return wound
     closable.sort(key=lambda it: -(it.injury.severity if it.injury else 0))
     if not closable or (
         len(closable) == 1 and not (closable[0].injury and closable[0].injury.exclusive)
@@ -122,6 +132,8 @@ def bind(play: Play, who: Id, helper: Id, *, trained: bool) -> None:
     ]
     if patient.dead or not (wounds or patient.status == "dying"):
         raise Refusal(f"{patient.name} has nothing that binding would help")
+    if why := figures.hindrance(play[helper]):
+        play.tell("warning", f"should not be able to bind ({why}); by= names a helper", helper)
     for lasting in wounds:
         if lasting.bleeding and lasting.bleeding.rule:
             _bind_tier(play, who, lasting, helper, trained)
@@ -129,7 +141,7 @@ def bind(play: Play, who: Id, helper: Id, *, trained: bool) -> None:
             perform(play, who, lasting, "aid", "bound", helper)
     test = play.rules.dying.aid
     if play[who].status == "dying" and (test is None or passes(Scene.of(play, helper), test)):
-        hitpoints.set_status(play, who, "stable")
+        hitpoints.stabilise(play, who)
     _occupy(play, helper, "this round")
 
 
@@ -145,7 +157,8 @@ def _bind_tier(play: Play, who: Id, lasting: Lasting, helper: Id, trained: bool)
     elif way.test is None or passes(Scene.of(play, helper), way.test):
         if way.to is None and play.mid_round and way.takes != "this round":
             finished = _occupy(play, helper, way.takes)
-            play.emit(Altered(who=who, lasting=lasting.but(expires=finished), why="being bound"))
+            tended = lasting.but(expires=finished, bleeding=lasting.bleeding.but(helper=helper))
+            play.emit(Altered(who=who, lasting=tended, why="being bound"))
         else:
             _lower_bleeding(play, who, lasting, way.to, "bound")
 

@@ -66,10 +66,18 @@ def heal(play: Play, who: Id, amount: int, *, by: Id | None = None, cause: str =
     bruises = max(0, patient.nonlethal - amount)
     play.emit(Healed(who=who, amount=hp - patient.hp, hp=hp, nonlethal=bruises, by=by, cause=cause))
     if amount and patient.status != "up":
-        status = status_at(play, who)
-        set_status(play, who, "stable" if _RANK[status] > _RANK["stable"] else status)
+        if (status := status_at(play, who)) in ("up", "disabled"):
+            set_status(play, who, status)
+        stabilise(play, who)
     if amount and hp >= (patient.max_hp or 0):
         releases.meet_all(play, who, "healed", "healed")
+
+
+def stabilise(play: Play, who: Id) -> None:
+    """Stop the dying, unless blood is still being lost each round."""
+    pouring = any(it.bleeding and it.on == "round" for it in play[who].lastings)
+    if play[who].status == "dying" and not pouring:
+        set_status(play, who, "stable")
 
 
 def status_at(play: Play, who: Id) -> Status:

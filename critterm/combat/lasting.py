@@ -87,6 +87,8 @@ class Bleeding(Model):
     ladder: dict[Text, Tier] = Field(default_factory=dict)
     """This tier and those that treatment can lower it to."""
     limb: bool = False
+    helper: Id | None = None
+    """Who is binding it. That is done when it expires."""
 
     @property
     def rule(self) -> Tier | None:

@@ -99,6 +99,10 @@ class Arguments:
             self.words.remove(word)
         return next(iter(found), None)
 
+    def rename_setting(self, other: str, key: str) -> None:
+        """Take another name for a die, where only one die can be meant."""
+        self.words = [word._replace(key=key) if word.key == other else word for word in self.words]
+
     def text_setting(self, *keys: str) -> str | None:
         return word.text if (word := self.setting(*keys)) else None
 

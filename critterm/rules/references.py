@@ -44,7 +44,7 @@ class References:
             "wears": {"armor", "suit", "helm", "shield", *worn},
             "carries": {"weapon", "metal", "potions", "flammables"},
             "part_is": {"limb", "weapon_arm", "shield_arm", *PARTS, *parts, *wounded},
-            "has": set(PARTS),
+            "has": {f"{side}{region}" for side in ("", "left ", "right ") for region in PARTS},
             "in_state": {"disabled", "dying", "stable", *self.ruleset.condition_names},
             "available": {"ally", "bystander", "opponent"},
         }

@@ -17,7 +17,8 @@ from critterm.subcommands.common import SAVE, echo_lines
 @SAVE
 @click.argument("script", type=click.Path(path_type=Path, allow_dash=True), required=False)
 @click.option("--seed", type=int, help="Roll the same dice each time.")
-def command(save: Path, script: Path | None, seed: int | None) -> None:
+@click.option("--take-over", is_flag=True, help="Write even if another critterm has the save open.")
+def command(save: Path, script: Path | None, seed: int | None, take_over: bool) -> None:
     """Apply commands from SCRIPT or standard input, and print the log.
 
     A line that starts with # is a comment. A bad line stops the run; earlier lines are kept.
@@ -26,7 +27,7 @@ def command(save: Path, script: Path | None, seed: int | None) -> None:
     from critterm.session import Session
 
     lines = _lines(script)
-    with Journal.write(save) as journal:
+    with Journal.write(save, take_over=take_over) as journal:
         for notice in journal.notices:
             click.echo(notice, err=True)
         session = Session(journal, random=Random(seed))

@@ -24,6 +24,7 @@ _ACTIONS = {
 
 @verb("heal WHO AMOUNT", "Restore hit points only; wounds stay.", "heal Feodor,Mira 1d4")
 def heal(words: Arguments) -> Command:
+    words.rename_setting("damage", "amount")
     return care.Heal(targets=words.several(), amount=words.amount())
 
 

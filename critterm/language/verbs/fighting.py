@@ -90,6 +90,7 @@ def fumble(words: Arguments) -> Command:
 )
 def damage(words: Arguments) -> Command:
     targets = words.several()
+    words.rename_setting("amount", "damage")
     halved = targets if words.flag("half") else words.who_setting("half")
     return fighting.DealDamage(
         targets=targets,
