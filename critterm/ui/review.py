@@ -25,7 +25,7 @@ from critterm.ui.sifting import KINDS, Filter, Sifter
 from critterm.ui.tracker import JUMP_KEYS
 
 KEYS_WIDTH = 14
-WORDED_AT_ONCE = 1500
+WORDED_AT_ONCE = 4000
 """A search pauses after this many commands, so that the keys never go dead."""
 
 
