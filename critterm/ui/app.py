@@ -16,6 +16,7 @@ _SAME_KEYS = {"ctrl+j": "enter", "ctrl+g": "escape", "ctrl+h": "backspace"}
 
 
 class Critterm(App[None]):
+    TITLE = "critterm"
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
 

@@ -84,25 +84,25 @@ class Fight(Desk):
             self.tracker.select(targeting.member_to_attack(self.active, self.chosen).id)
         return self.chosen
 
-    def _attack(self, attackers: Sequence[Combatant], targets: Sequence[Combatant]) -> str:
-        if [it.id for it in attackers] == [it.id for it in targets]:
-            raise Refusal(f"it is the turn of {label(attackers)}; select a target with j or k")
-        return f"attack {names(self.state, attackers)} {names(self.state, targets)}".strip()
+    def _aimed(self, verb: str, who: Sequence[Combatant], targets: Sequence[Combatant]) -> str:
+        if [it.id for it in who] == [it.id for it in targets]:
+            raise Refusal(f"it is the turn of {label(who)}; select a target with j or k")
+        return f"{verb} {names(self.state, who)} {names(self.state, targets)}".strip()
 
     def do_attack(self) -> None:
-        self.run(self._attack([self.active], self._targets()), then=self.do_unmark)
+        self.run(self._aimed("attack", [self.active], self._targets()), then=self.do_unmark)
 
     def do_attack_with(self) -> None:
         attacker, targets = self.active, self._targets()
         weapons = [f"with={it.name}" for it in attacker.sheet.attacks[1:3] if " " not in it.name]
         example = ", ".join([*weapons, "+2", "rear", "charge", "hit=17 damage=5"])
         title = f"{attacker.name} attacks {label(targets)}:"
-        line = self._attack([attacker], targets)
+        line = self._aimed("attack", [attacker], targets)
         self.ask(line, f"such as {example}", label=title, then=self.do_unmark)
 
     def do_called(self) -> None:
         attacker, targets = self.active, self._targets()
-        line, ascending = self._attack([attacker], targets), self.state.game.ascending
+        line, ascending = self._aimed("attack", [attacker], targets), self.state.game.ascending
 
         def accept(text: str) -> None:
             self.run(f"{line} {called.called_dice(text, ascending=ascending)}", then=self.do_unmark)
@@ -114,12 +114,11 @@ class Fight(Desk):
         state = self.state
         group = targeting.comrades(state, self.active)
         aimed = not self.tracker.marks and any(targeting.remembered(state, it) for it in group)
-        self.run(self._attack(group, () if aimed else self.chosen), then=self.do_unmark)
+        self.run(self._aimed("attack", group, () if aimed else self.chosen), then=self.do_unmark)
 
     def do_target(self) -> None:
-        group, targets = targeting.comrades(self.state, self.active), self.chosen
-        line = f"target {names(self.state, group)} {names(self.state, targets)}"
-        self.run(line, then=self.do_unmark)
+        group = targeting.comrades(self.state, self.active)
+        self.run(self._aimed("target", group, self.chosen), then=self.do_unmark)
 
     # The roster
 

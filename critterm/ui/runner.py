@@ -40,12 +40,10 @@ class Run:
             self.commit()
 
     def _ask(self, question: Question) -> None:
-        options = list(question.options)
+        shortcuts = _shortcuts(question)
 
         def answered(text: str) -> None:
-            if text not in options and text.isdecimal() and 0 < int(text) <= len(options):
-                text = options[int(text) - 1]
-            self.draft.answer(question, text)
+            self.draft.answer(question, shortcuts.get(text, text))
             try:
                 self.go_on()
             except Refusal as refusal:  # no other answer would help, so the question closes
@@ -57,7 +55,7 @@ class Run:
             answered,
             hint=said(question.prompt, "name") + _listed(question),
             whole_hint=True,
-            complete=one_of(options),
+            complete=one_of(list(question.options)),
             cancelled=lambda: self.page.say("Cancelled; nothing changed.", "dim"),
         )
 
@@ -78,15 +76,20 @@ class Run:
                 self.then()
 
 
+def _shortcuts(question: Question) -> dict[str, str]:
+    """What to type for each option: its place in the list, unless numbers are options already."""
+    numbered = any(option.isdecimal() for option in question.options)
+    return {it if numbered else str(n): it for n, it in enumerate(question.options, 1)}
+
+
 def _listed(question: Question) -> Row:
     row: Row = ()
-    numbered = not any(option.isdecimal() for option in question.options)
-    for number, (option, meaning) in enumerate(question.options.items(), 1):
-        words = f"{option}: {meaning}" if numbered and meaning not in ("", option) else meaning
+    for typed, option in _shortcuts(question).items():
+        words = dict.fromkeys((option * (option != typed), question.options[option]))
         row += (
-            (f"  {number if numbered else option} ", "key"),
-            (words or option, "plain"),
-            (" (Enter)" * (number == 1 and question.default is not None), "dim"),
+            (f"  {typed} ", "key"),
+            (": ".join(filter(None, words)), "plain"),
+            (" (Enter)" * (not row and question.default is not None), "dim"),
         )
     return row
 
