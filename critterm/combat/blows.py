@@ -111,7 +111,7 @@ def _total(play: Play, blow: Blow) -> tuple[int, str]:
     inside = [term for throw in throws for term in throw[:taken_in]]
     outside = list(throws[0][taken_in:3])
     outside.append(play.roll("damage", blow.attacker, blow.shape.add, "added damage"))
-    if blow.weapon.extra and not throws[0].called:
+    if blow.weapon.extra and not throws[0].called and blow.shape.base != "dice":
         outside.append(play.roll("extra", blow.attacker, blow.weapon.extra, "extra damage"))
 
     times = blow.shape.times
@@ -200,6 +200,6 @@ def _roller(blow: Blow) -> Id:
 def describes(blow: Blow, word: str) -> bool:
     """The `attack_is` predicate."""
     weapon = blow.weapon
-    own = (gear.edge(weapon), gear.damage_type(weapon), f"kind-{weapon.kind}")
+    own = (gear.edge(weapon), gear.damage_type(weapon), f"kind-{gear.kind(weapon)}")
     flags = {"ranged": weapon.ranged, "specialist": weapon.specialist}
     return word in blow.tags or word in own or flags.get(word, False)

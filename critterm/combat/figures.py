@@ -11,8 +11,8 @@ from critterm.rules.effects import Deed
 from critterm.rules.ruleset import Game
 
 ALWAYS = ("all",)
-LOST = 6
-"""The severity of a part that is gone."""
+USELESS, LOST = 4, 6
+"""The severities at which a part no longer works, and is gone."""
 UNCONSCIOUS = ("dying", "stable", "dead")
 
 Part = tuple[str, int]

@@ -36,6 +36,11 @@ def edge(weapon: Weapon) -> str:
     return first if first in EDGES else "bludgeoning"
 
 
+def kind(weapon: Weapon) -> str | None:
+    spiked = "morningstar" in weapon.name.lower().replace(" ", "")
+    return weapon.kind or ("spiked" if spiked else None)
+
+
 def damage_type(weapon: Weapon) -> str:
     first = weapon.type.replace(",", "/").split("/")[0]
     return _SAME_TYPE.get(first, first)

@@ -32,17 +32,17 @@ def run(scene: Scene, effects: fx.Effects) -> None:
         _apply(_turned_to(scene, effect), effect)
 
 
-def fire(play: Play, who: Id, moment: fx.Moment, **numbers: int) -> None:
+def fire(play: Play, who: Id, moment: fx.Moment) -> None:
     """Run whatever waits on this moment in a combatant's life."""
     for lasting in play[who].lastings:
         if lasting.on == moment and not lasting.bleeding:
-            run_held(play, who, lasting, numbers)
+            run_held(play, who, lasting)
 
 
-def run_held(play: Play, who: Id, lasting: Lasting, numbers: dict[str, int] | None = None) -> None:
+def run_held(play: Play, who: Id, lasting: Lasting, **numbers: int) -> None:
     if play[who].lasting(lasting.id) and not play[who].dead:
         scene = Scene.within(play, who, lasting)
-        scene.numbers = {**scene.numbers, **{k: str(v) for k, v in (numbers or {}).items()}}
+        scene.numbers = {**scene.numbers, **{k: str(v) for k, v in numbers.items()}}
         run(scene, lasting.do)
 
 

@@ -56,8 +56,10 @@ def _prompt(scene: Scene, effect: fx.Item) -> None:
     if effect.state == "damaged":
         words = f"has a piece of gear take {amount} damage, less hardness"
     else:
-        things = f"{amount} carried item(s)" if effect.item == "gear" else effect.item
-        words = f"has {things} {effect.state}"
+        things = f"{amount} carried item{'s' * (amount != 1)}"
+        words = (
+            f"has {things if effect.item == 'gear' else effect.item} {effect.mark or effect.state}"
+        )
     scene.play.tell("prompt", words, scene.who)
 
 

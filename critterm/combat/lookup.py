@@ -78,7 +78,8 @@ def assume(play: Play, who: Id, name: str, value: int | str) -> None:
     """A script has nobody to ask, so it says what it took instead, once."""
     play.counts[f"assumed {who} {name}"] += 1
     if play.counts[f"assumed {who} {name}"] == 1:
-        play.tell("warning", f"has no {name}; {value} assumed", who)
+        field = "hp" if name == "max_hp" else name
+        play.tell("warning", f"has no {field}= given; {value} assumed", who)
 
 
 def _given(combatant: Combatant, name: str) -> int | None:

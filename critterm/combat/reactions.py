@@ -2,7 +2,7 @@
 
 from critterm.combat import figures
 from critterm.combat.events import Afflicted, Damaged, Left, StatusChanged
-from critterm.combat.interpreter import fire
+from critterm.combat.interpreter import run_held
 from critterm.combat.play import Play
 from critterm.combat.state import PARTY, State
 
@@ -12,7 +12,10 @@ _LOSSES = ((2, "half"), (4, "a quarter"))
 def react(play: Play, before: State) -> None:
     for event in tuple(play.events):
         if isinstance(event, Damaged) and event.amount and event.who in play.state.combatants:
-            fire(play, event.who, "damaged", taken=event.amount)
+            # What this very blow left behind waits for the next one.
+            for lasting in before.combatants.get(event.who, play[event.who]).lastings:
+                if lasting.on == "damaged":
+                    run_held(play, event.who, lasting, taken=event.amount)
     if play.state.round and any(
         isinstance(e, StatusChanged | Afflicted | Left) for e in play.events
     ):

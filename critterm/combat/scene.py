@@ -115,6 +115,7 @@ class Scene:
         if name in BLOW_VARIABLES:
             return self._blow_variable(name)
         subject, rules = self.subject, self.play.rules
+        injuries = (lasting.injury for lasting in subject.lastings if lasting.injury)
         match name:
             case "hp":
                 lookup.figure(self.play, self.who, "max_hp")
@@ -127,8 +128,10 @@ class Scene:
                 return gear.suit(subject, rules).bonus if subject.sheet.armor else 0
             case "shield_bonus":
                 return gear.shield(subject, rules).bonus if subject.sheet.shield else 0
+            case "bad_legs":
+                legs = (it for it in injuries if it.region == "leg" and it.part != "toe")
+                return len({it.side for it in legs if it.severity >= figures.USELESS})
             case "fingers_lost":
-                injuries = (wound.injury for wound in subject.wounds if wound.injury)
                 fingers = (it for it in injuries if it.part in ("finger", "thumb"))
                 return sum(it.count for it in fingers if self.spot.side in (None, it.side))
             case "str_left" | "con_left":

@@ -44,6 +44,7 @@ SUBJECT_VARIABLES = {
     "bend_bars": "bend bars",
     "armor_bonus": "the armor's bonus",
     "shield_bonus": "the shield's bonus",
+    "bad_legs": "useless legs",
     "fingers_lost": "fingers lost",
 }
 VARIABLES = BLOW_VARIABLES | SUBJECT_VARIABLES

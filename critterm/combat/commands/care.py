@@ -1,6 +1,6 @@
 """Commands that heal, mend and edit wounds by hand."""
 
-from critterm.combat import healing, hitpoints, releases
+from critterm.combat import figures, healing, hitpoints, releases
 from critterm.combat.command import Command
 from critterm.combat.events import Altered, Edited
 from critterm.combat.interpreter import run
@@ -92,6 +92,8 @@ class Perform(Command, verb="perform"):
         if not waiting:
             raise Refusal(f"{play[targets[0]].name} {refusal}")
         for who, lasting in waiting:
+            if self.action == "stand" and (why := figures.hindrance(play[who], "stand")):
+                play.tell("warning", f"should not be able to stand ({why})", who)
             if lasting.awaits(self.action):
                 healing.perform(play, who, lasting, self.action, done, who)
             else:

@@ -138,6 +138,8 @@ class ForceTrigger(Command, verb="trigger"):
         scene = Scene.of(play, target if critical else self.attacker, blow)
         attacks.suffer(scene, self.kind, trigger)
         scene.land()
+        if blow.extra_attacks and not play[target].dead:
+            attacks.attack(play, swing, target)
 
 
 class DealDamage(Command, verb="damage"):
