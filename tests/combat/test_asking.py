@@ -83,7 +83,7 @@ def test_called_results_need_no_figures_at_all(given):
 
 
 def test_a_script_says_which_figure_it_assumed(given):
-    assert "no spell" in given("add Ash pc\nsave Ash spell").said
+    assert "no spell= given" in given("add Ash pc\nsave Ash spell").said
 
 
 def test_a_character_with_no_hit_points_is_tallied_and_never_dropped(given):
