@@ -131,7 +131,7 @@ class Bestiary:
         files: dict[Path, _File] = {}
         for creature in creatures:
             page = held.get((creature.name.casefold(), creature.base))
-            if page and _same(page, creature):
+            if page and _same(page, creature, notes_too=replace):
                 kept.unchanged.append(creature)
             elif page and not replace:
                 kept.differing.append(creature)
@@ -194,11 +194,13 @@ def _pages(path: Path, text: str, defaults: Entry) -> list[Page]:
         raise Refusal(f"{scrubbed(path.name)}: {refusal}") from None
 
 
-def _same(page: Page, creature: Creature) -> bool:
+def _same(page: Page, creature: Creature, *, notes_too: bool) -> bool:
+    """Two sources word the same monster's notes differently, and that is no conflict."""
     if page.entry | {"source": "", "game": ""} == entry_of(creature) | {"source": "", "game": ""}:
         return True
     try:
-        return page.creature.sheet == creature.sheet
+        own = page.creature.sheet
+        return own == (creature.sheet if notes_too else creature.sheet.but(notes=own.notes))
     except Refusal:
         return False
 

@@ -26,7 +26,7 @@ class Creature(Model):
     count: int = Field(default=1, ge=1, le=MAX_COMBATANTS)
     count_dice: Notation | None = None
     hp_each: tuple[Annotated[int, Field(ge=1)], ...] = Field(default=(), max_length=MAX_COMBATANTS)
-    """Hit points one by one. Any creatures past its end take the sheet's."""
+    """Hit points one by one. If there are more creatures, the list starts over."""
     base: str | None = None
     """The game that its figures are for. None takes them as they stand in any game."""
     source: Text = ""

@@ -94,7 +94,9 @@ def creature_of(block: Block) -> Creature:
     for key in ("resist", "immune", "vulnerable"):
         figures[key] = _defenses(key, getattr(block, key), notes)
     if not block.pc:
-        figures["xp"] = experience(rating, "5e") if block.xp is None else block.xp
+        harmless = rating == "0" and not arsenal.attacks
+        usual = 0 if harmless else experience(rating, "5e")
+        figures["xp"] = usual if block.xp is None else block.xp
         notes += [f"Challenge {rating}"] if rating else []
     notes += [f"Hit dice {dice[0].replace(' ', '')}"] if dice else []
     assumed = ([] if size else ["size M"]) + arsenal.assumed
@@ -157,7 +159,7 @@ def _read_multiattack(arsenal: Arsenal, text: str) -> None:
 def _defenses(key: str, text: str, notes: list[str]) -> list[str]:
     """Those that always hold. One that depends on the weapon is left to the DM, as a note."""
     parts = [part.strip().removeprefix("and ") for part in re.split("[,;]", text.lower())]
-    words = [_CONDITIONS.get(part, part) for part in parts if part.isalpha() and part != "none"]
+    words = sorted({_CONDITIONS.get(part, part) for part in parts if part.isalpha()} - {"none"})
     if any(" " in part for part in parts):
         notes.append(f"{key.capitalize()}: {text.strip(', ')}")
         return [word for word in words if word not in lore.DAMAGE_TYPES[:3]]

@@ -37,7 +37,22 @@ _ENTRY = re.compile(
     r"[.:] (.+)"
 )
 _PLAIN_ATTACK = re.compile(r"([^.:]{1,50})[.:] ((?:melee|ranged) .+)", re.IGNORECASE)
+_FLATTENED = re.compile(r"Armou?r Class:? \d.{0,80} Hit Points:? \d")
+_LOST_BREAK = re.compile(
+    r"[,;]? (?=(?:Tiny|Small|Medium|Large|Huge|Gargantuan) [a-z]|Armou?r Class|Hit Points|Speed|"
+    r"STR|Saving Throws|Skills|Damage [RIV]|Condition I|Senses|Languages|Challenge|"
+    r"(?:Legendary Actions|Bonus Actions|(?<!Legendary )(?<!Bonus )Actions|ACTIONS|Reactions) )"
+    r"|(?:(?<=[.)])|(?<=ctions)|(?<=CTIONS)) "
+    r"(?=(?:[A-Z][\w'’-]{0,20}+ ?){1,4}(?:\([^()]{1,40}\))?\. )"
+)
 _RUNS_ON = re.compile(r"(?i:hit|at will|cantrips.*|melee .*attack.*|ranged .*attack.*)")
+
+
+def unflattened(line: str) -> list[str]:
+    """The lines of a block that lost its line breaks on the way, or else the line itself."""
+    if not _FLATTENED.search(line) or "THAC0" in line:
+        return [line]
+    return [part for part in _LOST_BREAK.split(line) if part]
 
 
 def read_block(name: str, kind: str, lines: list[str]) -> Creature:

@@ -43,6 +43,14 @@ _BODIES = {
 }
 _BODY_OF = {word: body for body, words in _BODIES.items() for word in words.split()}
 
+_SIZES = {
+    "T": "centipede bat pixie sprite imp",
+    "S": "goblin kobold halfling gnome rat stirge",
+    "L": "ogre troll bugbear gnoll minotaur owlbear horse griffon",
+    "H": "giant dragon hydra wyvern",
+}
+_SIZE_OF = {word: size for size, words in _SIZES.items() for word in words.split()}
+
 _ARMORS = {
     "studded": "studded", "chain shirt": "chain-shirt", "breastplate": "breastplate",
     "half plate": "half-plate", "full plate": "plate", "plate": "plate", "splint": "splint",
@@ -80,11 +88,19 @@ def body_of(name: str, kind: str = "") -> str:
     kinds = re.findall("[a-z]+", kind.lower())
     if {"humanoid", "giant"} & set(kinds):
         return "humanoid"
-    # The last word of `Wolf spider` or `Lizard man` is the creature, and the first of `Rat, giant`.
-    words = re.findall("[a-z]+", re.split(r",|\(| of ", name.lower())[0])
-    by_name = _BODY_OF.get(singular(words[-1])) if words else None
+    by_name = _BODY_OF.get(_noun(name))
     by_kind = next((_BODY_OF[word] for word in kinds if word in _BODY_OF), None)
     return (by_name if by_kind != "monster" else None) or by_kind or "humanoid"
+
+
+def usual_size(name: str) -> str:
+    return _SIZE_OF.get(_noun(name), "M")
+
+
+def _noun(name: str) -> str:
+    """The creature itself: the last word of `Wolf spider`, and the first of `Rat, giant`."""
+    words = re.findall("[a-z]+", re.split(r",|\(| of ", name.lower())[0])
+    return singular(words[-1]) if words else ""
 
 
 def gear_in(text: str, base: str) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def read_monsters(path: Path, *, base: str | None = None, usual_base: str | None
     elif suffix in (".csv", ".tsv") or spreadsheet.is_spreadsheet(text):
         haul = spreadsheet.read_spreadsheet(text, source, base, usual_base)
     else:
-        haul = read_stat_blocks(text)
+        haul = read_stat_blocks(text, base or usual_base)
     haul.refuse_if_empty(HINT)
     haul.creatures = [creature.but(source=source) for creature in haul.creatures]
     return haul

@@ -8,24 +8,42 @@ from critterm.dice.notation import range_as_dice
 from critterm.errors import Refusal, quoted
 from critterm.importers import lore
 from critterm.importers.attacks import DAMAGE, Arsenal, counted
-from critterm.importers.conversion import AC_PIVOT, SAVES
+from critterm.importers.conversion import AC_PIVOT, SAVES, converted
 from critterm.importers.creature import Creature, assembled
-from critterm.importers.prose import DICE, first_number, masked, singular, split_outside_brackets
+from critterm.importers.prose import (
+    DICE,
+    first_number,
+    masked,
+    singular,
+    split_outside_brackets,
+    typed,
+)
 from critterm.importers.stat_lines import headcount, labelled
 
 # The score on 2d10 that holds about as often as each score on 2d6.
 MORALE_ON_2D10 = {2: 3, 3: 4, 4: 6, 5: 8, 6: 10, 7: 11, 8: 13, 9: 15, 10: 16, 11: 18, 12: 20}
 
+_UNLABELLED_ATTACK = re.compile(
+    rf"(?<=[,;.]\s)[a-z ]{{3,30}}[-+]\d\d? \({DICE}[^()]{{0,30}}\)", re.I
+)
+_ABILITY = re.compile(r"\b(str|dex|con|wis|cha):? (\d\d?)\b", re.IGNORECASE)
 _FIVE_SAVES = re.compile(",? ?".join(rf"{letter} ?(\d\d?)" for letter in "DWPBS"), re.IGNORECASE)
 
 
-def read_line(head: str, body: str) -> Creature:
+def read_line(head: str, body: str, *, d20_fight: bool = False) -> Creature:
     name, count, count_dice = headcount(head)
     fields, notes = labelled(body)
     if "ac" not in fields:
         raise Refusal("it has no AC")
     assumed = [] if name else ["it has no name, so it is called Monster"]
-    ac, ascending_ac = _armor_class(fields, assumed)
+    # `AC 9, hp 22` could be from any game, so it is taken to be from the one being played.
+    gameless = not fields.keys() & {"hd", "thac0", "morale", "saves"} and not re.search(
+        r"[#\[]", body
+    )
+    modern = gameless and (d20_fight or "ft" in fields.get("move", ""))
+    ac, ascending_ac = _armor_class(fields, modern, assumed)
+    if not fields.keys() & {"attacks", "damage"}:
+        fields["attacks"] = " or ".join(_UNLABELLED_ATTACK.findall(typed(body)))
     figures = _hit_dice(fields.get("hd", ""), assumed) | lore.gear_in(fields["ac"], "2e")
     hp_each = _hit_points(fields.get("hp", ""), count, figures)
     if not figures.get("hd") and not figures.get("hp"):
@@ -35,36 +53,43 @@ def read_line(head: str, body: str) -> Creature:
             assumed.append(f"{count} are counted, but {len(hp_each)} have hit points listed")
         count, count_dice = max(count, len(hp_each)), None
 
-    size = re.match(r"[TSMLHG]\b", fields.get("size", "").upper())
-    stated_size = size[0] if size else lore.size_in(fields.get("size", ""))
-    body_kind = lore.body_of(name)
-    assumed.append(f"{body_kind} body" + ("" if stated_size else ", size M"))
-    arsenal = _attacks(fields, stated_size or "M", body_kind)
+    letter = re.match(r"[TSMLHG]\b", fields.get("size", "").upper())
+    stated_size = letter[0] if letter else lore.size_in(fields.get("size", ""))
+    size, body_kind = stated_size or lore.usual_size(name), lore.body_of(name)
+    assumed.append(f"{body_kind} body" + ("" if stated_size else f", size {size}"))
+    arsenal = _attacks(fields, size, body_kind)
     ascends = ascending_ac is not None and "[" not in fields["ac"]
     figures |= arsenal.figures() | _saves(fields.get("saves", ""), assumed)
     figures |= {
         "ac": ac,
         "thac0": _thac0(fields, arsenal, assumed),
-        "size": stated_size,
+        "size": size,
         "body": body_kind,
         "move": _move(fields.get("move", ""), per_round=ascends),
         "traits": ["winged"] if re.search(r"\bfl", fields.get("move", ""), re.I) else None,
         "morale": _morale(fields, ascending_ac is not None, assumed),
         "xp": first_number(fields.get("xp", "")),
         "notes": notes + arsenal.notes,
+        **{key.lower(): score for key, score in _ABILITY.findall(masked(body))},
     }
     counts = {"count": count, "count_dice": count_dice, "hp_each": hp_each}
     assumed += arsenal.assumed
-    return assembled(name or "Monster", "2e", figures, assumed, ascending_ac=ascending_ac, **counts)
+    read = assembled(name or "Monster", "2e", figures, assumed, ascending_ac=ascending_ac, **counts)
+    if gameless and ascends:
+        kept = tuple(it for it in read.assumed if not re.search("ascends|THAC0|saves", it))
+        return converted(read, "5e").but(assumed=(*kept, f"AC {ascending_ac} ascends, as in 5e"))
+    return read
 
 
-def _armor_class(fields: dict[str, str], assumed: list[str]) -> tuple[int, int | None]:
+def _armor_class(
+    fields: dict[str, str], modern: bool, assumed: list[str]
+) -> tuple[int, int | None]:
     """Descending, and ascending if that is stated."""
     if both := re.match(r"(-?\d{1,3}) ?\[(-?\d{1,3})\]", fields["ac"]):
         first, second = int(both[1]), int(both[2])
         return (second, first) if first > 10 else (first, second)
     ac = first_number(fields["ac"]) or 0
-    if "thac0" in fields or (ac <= 10 and "bonus" not in fields):
+    if "thac0" in fields or (ac <= 10 and "bonus" not in fields and not modern):
         return ac, None
     assumed.append(f"AC {ac} ascends, so it is {AC_PIVOT - ac} descending")
     return AC_PIVOT - ac, ac
@@ -138,8 +163,12 @@ def _move(text: str, *, per_round: bool) -> int | None:
     if not match:
         return None
     rate = int(match[1])
+    if text.startswith("("):  # B/X gives only the rate in a fight
+        return rate * 3 // 10
     if not match[2] and (rate < 50 and not (rate >= 30 and (match[3] or per_round))):
         return rate
+    if match[2] == "ft":
+        return rate * 2 // 5
     return rate * 3 // 10 if (per_round or rate < 60) and not match[3] else rate // 10
 
 
@@ -165,6 +194,9 @@ def _attacks(fields: dict[str, str], size: str, body: str) -> Arsenal:
     rate = made[:3] if re.match(r"[135]/2\b", made) else None
     options = split_outside_brackets(r"\bor\b(?! by weapon)", damage)[:10]
     ways = split_outside_brackets(r"\bor\b", "" if rate else made)
+    if damage and not re.search(r"\d|weapon", damage):  # only poison, paralysis or the like
+        arsenal.notes.append(f"Damage: {damage}")
+        options = ["0"]
     for index, option in enumerate(options or [""]):
         way = ways[index] if index < len(ways) else ""
         if index == 0 or re.search(r"\d", option):
@@ -186,16 +218,19 @@ def _names(text: str) -> list[str]:
 
 def _blows(text: str) -> list[tuple[str, str]]:
     """The dice of `1-4 (x2)/1d8 bite`, each with the name that stands beside it."""
-    blows = []
+    blows: list[tuple[str, str]] = []
     for part in split_outside_brackets(r"[,/]|\band\b", text):
-        times = re.search(r"x ?(\d\d?)\b", part)
+        times = re.search(r"(?<![a-z])x ?(\d\d?)\b", part)
         outside = re.sub(r"^\d\d? ?x ?|(?<=weapon) ?[-+] ?\d+", "", part)
         dice = re.search(DAMAGE, masked(outside)) or re.search(DAMAGE, outside)
         if leading := re.match(r"(\d\d?) ?x ?\d", part):
             times = leading
         if dice:
             name = _words(re.split(r"\+|plus", outside.replace(dice[0], " ", 1))[0])
-            name = name if lore.weapon_figures(name, "M") else ""
+            if not lore.weapon_figures(name, "M"):
+                if blows and name and dice[0].isdecimal():  # some other figure, such as Str 17
+                    break
+                name = ""
             blows += [(dice[0], singular(name))] * (int(times[1]) if times else 1)
     return blows[:MAX_ATTACKS]
 

@@ -15,10 +15,13 @@ from critterm.rules.ruleset import Ruleset
 
 Effect = dict[str, Any]
 
+NEXT_TURN = "through its next turn"
+
 _CONDITIONAL = re.compile(
     r"\b(?:if|unless|when|whenever|while|should|may|might|can|could|must|or|either|otherwise|only|"
-    r"except|instead|chance|fails?|failed|failure|succe\w+|checks?|dc|vs|versus|on an?|next time|"
-    r"after|upon|provided|re-?roll|roll (?:again|on|an?|\d*d\d+)|(?<!to )(?<!on )saves?)\b|%|"
+    r"except|instead|chance|fails?|failed|failure(?=:)|succe\w+|checks?|dc|vs|versus|"
+    r"on an?|next time|"
+    r"after|upon|provided|re-?roll|roll (?:again|on|an?|\d*d\d+)|(?<!\bto )(?<!\bon )saves?)\b|%|"
     r"\b(?:make|makes|a) [\w ]{0,20}saving throw"
 )
 _REACHES_BACK = re.compile(
@@ -59,7 +62,11 @@ _STATS = {
 }
 _STAT = "|".join(f"(?P<{stat}>{words})" for stat, words in _STATS.items())
 _FACTORS = {"double": 2, "doubled": 2, "triple": 3, "tripled": 3, "treble": 3, "quadruple": 4}
-_OTHER_WORDS = {"down": "prone", "over": "prone", "out": "unconscious", "stun": "stunned"}
+_IDIOMS = {
+    r"(?:knocked|falls?) (?:down|over|to the ground)|knockdown": "prone",
+    "knocked out": "unconscious",
+    "stun": "stunned",
+}
 _TIMED = ("condition", "modify", "move", "forbid", "bleed")
 
 
@@ -148,6 +155,10 @@ class Phrasebook:
             if not any(key in effect for key in _TIMED):
                 return None
             effect |= self._lasting(duration)
+        if effect and effect.get("for") == NEXT_TURN:
+            # In the d20 games a round ends as the roller's turn starts, so that turn needs two.
+            own_turn = self.fumble and party != "foe" and self.base.turns.same_count
+            effect["for"] = "2 rounds" if own_turn else "1 round"
         if effect and self.fumble and party == "foe":
             effect["who"] = "opponent"
         return [effect] if effect and _is_sound(effect) else None
@@ -176,9 +187,7 @@ class Phrasebook:
         if times:
             word = times[1] or times[2]
             factor = _FACTORS.get(word) or int(word.strip("x "))
-            if self.base.attacks.multiplies == "all":
-                return [{"damage": "rolled", "times": factor}]
-            return [{"damage": f"{factor} * blow"}]  # `times` would leave out the bonus
+            return [{"damage": "rolled", "times": factor}]
         more = re.fullmatch(
             rf"{_DEALS}(?:\+ ?|(?:an )?(?:extra|additional) )({_AMOUNT}) {_HURT}"
             rf"|{_DEALS}({_AMOUNT}) (?:extra|additional|more) {_HURT}",
@@ -190,10 +199,11 @@ class Phrasebook:
         return None
 
     def _effect(self, clause: str) -> Effect | None:
+        for idiom, condition in _IDIOMS.items():
+            clause = re.sub(rf"\b(?:{idiom})$", condition, clause)
         state = re.fullmatch(rf"{_BECOMES}([a-z-]+)", clause)
-        word = state and _OTHER_WORDS.get(state[1], state[1])
-        if word in self.base.condition_names and clause not in ("down", "over", "out"):
-            return {"condition": self.base.condition_names[word]}
+        if state and state[1] in self.base.condition_names:
+            return {"condition": self.base.condition_names[state[1]]}
         for pattern, build in _PHRASES:
             if match := pattern.fullmatch(clause):
                 return build(match)
@@ -207,10 +217,7 @@ class Phrasebook:
                 unit = "round"
             return {"for": f"{amount} {unit}{'s' * (amount != '1')}"}
         if duration["edge"] or duration["round"]:
-            # A round ends where it began, as the roller's turn starts, so that turn needs another.
-            through_own_turn = duration["edge"] == "end" and duration["whose"] == "your"
-            longer = self.fumble and through_own_turn and self.base.turns.same_count
-            return {"for": "2 rounds" if longer else "1 round"}
+            return {"for": "1 round" if duration["edge"] == "start" else NEXT_TURN}
         return {"for": "ever"} if duration["ever"] else {"until": duration.lastgroup}
 
 
@@ -279,6 +286,10 @@ _PHRASES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Effect]]] = [
             rf"(?:moves? at )?half (?:speed|move(?:ment)?)"
             rf"|{_WHOSE}(?:speed|move(?:ment)?) (?:is )?halved",
             lambda _: {"move": "1/2"},
+        ),
+        (
+            rf"(?:loses?|miss(?:es)?|skips?) {_WHOSE}next (?:turn|round|action)",
+            lambda _: {"forbid": "act", "for": NEXT_TURN},
         ),
         (
             r"(?:cannot|can't|unable to) (move|attack|act|speak|cast)(?: spells)?",

@@ -21,6 +21,7 @@ _BREAKS = {"tr", "p", "br", "li", "div", "table", "caption", "h1", "h2", "h3", "
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?:|[/#.])[^()\s]{0,500}\)")
 _EMPHASIS = re.compile(r"\\(?=[*_\[\]#|])|[*`]|(?<!\w)_++|(?<!_)_++(?!\w)")
 _LINE_MARKS = re.compile(r"^(?:> ?)*+(?:#{1,6} (?!at\b|of )|[-+•] )?", re.IGNORECASE)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,30}m")
 _RULE = re.compile(r"[-:=|\s]{3,}")
 _IRREGULAR = {
     "wolves": "wolf", "elves": "elf", "dwarves": "dwarf", "thieves": "thief", "hooves": "hoof",
@@ -56,7 +57,7 @@ def without_markdown(text: str) -> str:
 def plain_lines(text: str, limit: int) -> list[str]:
     """Printable lines with no HTML or Markdown. A tab parts the filled cells of a table's row."""
     lines = []
-    raw = without_html(text).splitlines()
+    raw = without_html(_COLOUR_CODE.sub("", text)).splitlines()
     if len(raw) > limit:
         raise Refusal(f"that is more than {limit:,} lines of text")
     for line in raw:

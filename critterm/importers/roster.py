@@ -44,7 +44,9 @@ def read_roster(path: Path, state: State) -> list[Creature | Combatant]:
             raise Refusal(f"it must have from 1 to {MAX_COMBATANTS:,} [[creature]] entries")
         for number, entry in enumerate(entries, 1):
             place = f"{source}: {name_of(entry)[:60] or f'entry {number}'}"
-            found.append(_member({"source": source} | entry, f"0.{number}", state, bestiary))
+            found += _members({"source": source} | entry, state, bestiary)
+            if len(found) > MAX_COMBATANTS:
+                raise Refusal(f"a fight holds up to {MAX_COMBATANTS:,} combatants")
     except Refusal as refusal:
         raise Refusal(f"{place}: {refusal}") from None
     return found
@@ -63,7 +65,7 @@ def _foreign(path: Path, base: str) -> list[Creature]:
     return converted_haul(read_monsters(path, usual_base=base), base)
 
 
-def _member(entry: Entry, own_id: str, state: State, bestiary: Bestiary) -> Creature | Combatant:
+def _members(entry: Entry, state: State, bestiary: Bestiary) -> list[Creature] | list[Combatant]:
     base = state.game.base
     game = entry.pop("game", base)
     game = base if game == base else base_named(game)
@@ -77,18 +79,30 @@ def _member(entry: Entry, own_id: str, state: State, bestiary: Bestiary) -> Crea
             raise Refusal(f"hp {hurt[0]} is more than the maximum")
     like = _model(entry, game, bestiary, exported="hp" in carried)
     creature = creature_from(entry, like).but(base=game)
-    if game != base and (carried or creature.sheet.pc):
+    if game != base and ("hp" in carried or creature.sheet.pc):
         raise Refusal(f"its figures are for {game}, so choose rules for {game} first")
-    if not carried:
-        return converted(creature, base)
-    if creature.count > 1 or creature.count_dice:
-        raise Refusal(f"{next(iter(carried))} is for one creature, and cannot go with count")
-    full = creature.average_hp
-    given = {"id": own_id, "name": creature.name, "sheet": creature.sheet, "max_hp": full}
-    combatant = Combatant.checked(given | {"hp": full or 0} | carried)
-    _check_links(combatant.lastings)
-    lastings = (_shifted(it, state.clock, state.rounds) for it in combatant.lastings)
-    return combatant.but(lastings=tuple(lastings))
+    creature = converted(creature, base)
+    return _as_they_stand(creature, carried, state) if carried else [creature]
+
+
+def _as_they_stand(creature: Creature, carried: Entry, state: State) -> list[Combatant]:
+    """Combatants that are ready made, so nothing about them is left to roll."""
+    if creature.count_dice:
+        raise Refusal(f"{next(iter(carried))} cannot go with a count that is rolled")
+    combatants = []
+    listed = creature.hp_each or (creature.average_hp,)
+    for index in range(creature.count):
+        full = listed[index % len(listed)]
+        given = {"id": "", "name": creature.name, "sheet": creature.sheet, "max_hp": full}
+        if creature.count > 1:
+            given |= {"name": f"{creature.name} {index + 1}", "group": creature.name}
+        combatant = Combatant.checked(given | {"hp": full or 0} | carried)
+        if full and combatant.hp <= 0 and "status" not in carried:
+            combatant = combatant.but(status="dying" if combatant.pc else "dead")
+        _check_links(combatant.lastings)
+        lastings = (_shifted(it, state.clock, state.rounds) for it in combatant.lastings)
+        combatants.append(combatant.but(lastings=tuple(lastings)))
+    return combatants
 
 
 def _model(entry: Entry, game: str, bestiary: Bestiary, *, exported: bool) -> Creature | None:
@@ -109,7 +123,10 @@ def _model(entry: Entry, game: str, bestiary: Bestiary, *, exported: bool) -> Cr
     own_figures = "hd" in entry or not isinstance(entry.get("hp", []), list)
     if exported or own_figures or entry.get("pc"):
         return None
-    return bestiary.find(name_of(entry), game)
+    namesake = bestiary.find(name_of(entry), game)
+    if namesake:
+        entry["name"] = namesake.name
+    return namesake
 
 
 def _check_links(lastings: tuple[Lasting, ...]) -> None:
@@ -130,7 +147,7 @@ def _check_links(lastings: tuple[Lasting, ...]) -> None:
 
 def _exported(combatant: Combatant, state: State) -> Entry:
     """Its times count from now, so that they mean the same on another save's clock."""
-    lastings = tuple(_alone(_shifted(it, -state.clock, -state.rounds)) for it in combatant.lastings)
+    lastings = tuple(_shifted(it, -state.clock, -state.rounds) for it in combatant.lastings)
     stored = combatant.but(lastings=lastings).stored()
     entry: dict[str, Any] = {"name": combatant.name} | stored["sheet"]
     if combatant.max_hp is None:
@@ -138,16 +155,9 @@ def _exported(combatant: Combatant, state: State) -> Entry:
         entry["damage_taken"] = -combatant.hp
     else:
         entry["hp"] = f"{combatant.hp}/{combatant.max_hp}"
+        if combatant.hp <= 0:
+            entry["status"] = combatant.status
     return entry | {key: stored[key] for key in CARRIED if key in stored}
-
-
-def _alone(lasting: Lasting) -> Lasting:
-    """Without what points at other combatants, whose ids mean nothing in another save."""
-    return lasting.but(
-        expires=lasting.expires and lasting.expires.but(turn_of=None, edge="start"),
-        modifiers=tuple(it for it in lasting.modifiers if not it.scope.startswith("vs ")),
-        bans=tuple(it for it in lasting.bans if not it.scope.startswith("vs ")),
-    )
 
 
 def _shifted(lasting: Lasting, seconds: int, rounds: int) -> Lasting:

@@ -114,6 +114,8 @@ def read_spreadsheet(text: str, source: str, base: str | None, usual_base: str |
         with haul.reading(row.get("name") or f"row {number}"):
             if any(body[number][len(headings) :]):
                 raise Refusal("it has more cells than the header")
+            if row.get("name", "").lower().rstrip(":") in ("total", "totals", "sum", "average"):
+                raise Refusal("it sums up the other rows")
             guessed = [] if base or "game" in row else [f"its figures are for {game}"]
             haul.creatures.append(_creature({"game": game} | row, guessed))
     return haul

@@ -12,8 +12,11 @@ from critterm.importers.prose import (
     looks_like_name,
     masked,
     singular,
+    split_outside_brackets,
     typed,
 )
+
+MAX_WRAPPED_LINES = 30
 
 _NUMBER = r"[-+–−]?[\d½¼]"
 # Each field's abbreviations, its label in words, and how its value begins. Words could be prose,
@@ -26,11 +29,11 @@ _FIELDS = {
     "bonus": ("B?AB", "attack bonus", _NUMBER),
     "damage": (r"Dmg|Dam|D(?!:? ?\d+,? W ?\d)(?=[:. ])", "damage(?:/attack)?", r"[\w(]"),
     "attacks": ("# ?AT[TK]?s?|AT[TK]s?", r"(?:# ?(?:of )?|no\.? of )?attacks?|at(?=:? \d)", r"\S"),
-    "move": ("MV", "move(?:ment)?", r"\w"),
+    "move": ("MV", r"move(?:ment)?|speed(?=:? \d+ ?ft)", r"[\w(]"),
     "saves": ("SV", "saves?(?: as)?|saving throws?", r"\d|[a-z]{1,8}:? ?\d|NM|normal"),
     "morale": ("ML", "morale", r"\w"),
     "size": ("SZ", "size", r"\w"),
-    "xp": ("XP(?: value)?", r"experience|x\.p\.", r"\d"),
+    "xp": (r"CL/XP:? ?[\dA-Z]{1,2}/|XP(?: value)?", r"experience|x\.p\.", r"\d"),
     "note": (
         "(?-i:S[ADWQ]|MR)", "special(?: attacks?| defen[cs]es?)?|spells|magic resistance", r"\S",
     ),
@@ -53,7 +56,11 @@ _CORE = re.compile(rf"(?<!\w)(AC|armou?r class|HD|hit dice):?\s?{_NUMBER}", re.I
 _NEXT_ON_THE_LINE = re.compile(r"(?<=[.;]) (?=[^.;:,]{1,60}: AC )")
 _NOTE = re.compile(r"[.▶►] ?\w|[^:,;]{1,40}: [^\n]*\.$")
 _COUNT = rf"{DICE}|\d{{1,4}}(?:[-–]\d{{1,4}})?"
-_COUNT_FIRST = re.compile(rf"[({{]?({_COUNT}|{'|'.join(NUMBER_WORDS)})[)}}]?(?: ?[x×])? ", re.I)
+_WORDS = "|".join(NUMBER_WORDS)
+_COUNT_FIRST = re.compile(rf"[({{]?({_COUNT}|{_WORDS})[)}}]?(?: ?[x×])? ", re.I)
+_LEAD_IN = re.compile(
+    rf"^(?:[^(]* )?(?:and|with|plus|are|is|by|holds?|contains?) (?=(?:{_COUNT}|{_WORDS}) )", re.I
+)
 _COUNT_LAST = re.compile(rf"\([x×]?({_COUNT})\)|(?<!\w)[x×] ?({_COUNT})$")
 
 
@@ -61,6 +68,10 @@ _COUNT_LAST = re.compile(rf"\([x×]?({_COUNT})\)|(?<!\w)[x×] ?({_COUNT})$")
 class StatLine:
     head: str
     body: str
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.body) >= MAX_LINE or self.body.count("\n") >= MAX_WRAPPED_LINES
 
     def has(self, line: str) -> bool:
         """Whether this line gives an AC or hit dice again, and so is another creature's."""
@@ -86,7 +97,7 @@ def find_stat_lines(lines: list[str]) -> Iterator[StatLine]:
     title = ""
     while waiting:
         line = waiting.pop().replace("\t", " ")
-        if current and line and len(current.body) < MAX_LINE and not current.has(line):
+        if current and line and not current.is_full and not current.has(line):
             opens_another = line.endswith(":") and looks_like_name(line)
             if not opens_another and (current.goes_on_with(line) or _CORE.search(line)):
                 current.body += "\n" + line
@@ -141,7 +152,10 @@ def labelled(body: str) -> tuple[dict[str, str], list[str]]:
         if label.lastgroup == "note" and value.lower() not in ("nil", "none", "standard"):
             notes.append(f"{label[0].strip()} {value}")
         elif label.lastgroup and label.lastgroup != "note":
-            fields.setdefault(label.lastgroup, value)
+            # What follows a semicolon is under a label that is not known here.
+            own, *unknown = split_outside_brackets(";", value) or [""]
+            fields.setdefault(label.lastgroup, own)
+            notes += unknown
     return fields, notes + [remark.lstrip(".▶► ") for remark in remarks]
 
 
@@ -149,7 +163,7 @@ def headcount(head: str) -> tuple[str, int, str | None]:
     """The name and the number or dice of `Ghouls (3):`, `3 ghouls` or `{1d6+1} ghouls`."""
     head = re.sub(r"\{@[^{}]*\}|^\d{1,3}[a-z]?[.)] ", "", head).rstrip(" :;,.(-–—|")
     name = " ".join(re.split(r"(?<=[a-z]{3})[.:!?] ", head[-300:])[-1].split())
-    name = re.sub(r"^(?:and|with|plus|there (?:are|is)) ", "", name.lstrip(",.; "), flags=re.I)
+    name = _LEAD_IN.sub("", name.lstrip(",.; "))
     found = _COUNT_LAST.search(name) or _COUNT_FIRST.match(name)
     count, dice = 1, None
     if found:

@@ -50,22 +50,22 @@ def looks_like_stat_block(text: str) -> bool:
 
 def parse_stat_blocks(text: str, base: str) -> list[Creature]:
     """The creatures of a paste, for a fight in this base game."""
-    haul = read_stat_blocks(text)
+    haul = read_stat_blocks(text, base)
     haul.refuse_if_empty(HINT)
     return [it.but(source="stat block") for it in converted_haul(haul, base)]
 
 
-def read_stat_blocks(text: str) -> Haul:
+def read_stat_blocks(text: str, usual_base: str | None = None) -> Haul:
     """Every stat block, each in its own game's figures."""
     if len(text) > MAX_TEXT_LENGTH:
         raise Refusal(f"that is more than {MAX_TEXT_LENGTH // MEGABYTE} MB of stat blocks")
-    lines = plain_lines(text, MAX_LINES)
+    lines = [part for line in plain_lines(text, MAX_LINES) for part in fifth_text.unflattened(line)]
     haul = Haul()
     starts = [_Start("line", 0, 0), *_starts(lines)]
     for start, stop in zip(starts, [*(it.first for it in starts[1:]), len(lines)], strict=True):
         own = lines[start.figures : max(stop, start.figures + (start.layout != "line"))]
         if start.layout == "line":
-            _read_lines(own, haul)
+            _read_lines(own, haul, d20_fight=usual_base not in (None, "2e"))
         elif start.layout == "5e":
             with haul.reading(start.name):
                 name = start.name.replace("\t", " ")
@@ -79,7 +79,7 @@ def read_stat_blocks(text: str) -> Haul:
     return haul
 
 
-def _read_lines(lines: list[str], haul: Haul) -> None:
+def _read_lines(lines: list[str], haul: Haul, *, d20_fight: bool) -> None:
     for found in filter(is_stat_line, find_stat_lines(lines)):
         name, count, dice = headcount(found.head)
         with haul.reading(name or "a block with no name"):
@@ -89,7 +89,9 @@ def _read_lines(lines: list[str], haul: Haul) -> None:
                 kind = next((part for part in text.split("; ") if _KIND.match(part)), "")
                 haul.creatures.append(third_edition.read_block(name, kind, text, **counts))
             else:
-                haul.creatures.append(old_school.read_line(found.head, found.body))
+                haul.creatures.append(
+                    old_school.read_line(found.head, found.body, d20_fight=d20_fight)
+                )
 
 
 def _starts(lines: list[str]) -> Iterator[_Start]:

@@ -26,6 +26,7 @@ MAX_FACE = 1000
 
 _RANGE = re.compile(r"(?:<=|≤)?(\d{1,4})(?:\.0*)?(?: ?(?:-{1,2}|to) ?(\d{1,4}))?(?:\+| or \w+)?")
 _ROLL_HEADING = re.compile(rf"(?<!\w)(?:{DICE}|d%)(?!\w)|^(?:roll|range|die|dice|#)", re.I)
+_ASIDE = re.compile(r"(?:remark|comment|source|page|id|weight|author|tag)s?", re.IGNORECASE)
 _LABEL_HEADINGS = ("name", "title", "label")
 _PROSE_HEADINGS = (
     "effect", "description", "result", "text", "outcome", "detail", "note", "flavor", "flavour",
@@ -69,6 +70,8 @@ def read_tables(path: Path) -> TableFile:
     else:
         _read_csv(parse_csv(text, source, _fit), found)
     found.tables = [table for table in found.tables if table.rows]
+    if not text.strip():
+        raise Refusal(f"{source} is empty")
     if not found.tables:
         cause = "; ".join(found.skipped[:3]) or "it needs rows of a roll and its result"
         raise Refusal(f"no table could be read from {source}: {cause}")
@@ -208,6 +211,7 @@ def _read_body(header: list[str], body: Grid, like: RawTable, found: TableFile) 
     header = [*header, *[""] * width][:width]
     columns = [[row[at] if at < len(row) else "" for row in body] for at in range(width)]
     used = [at for at in range(width) if any(columns[at])]
+    used = [at for at in used if not _ASIDE.fullmatch(header[at])]
     rolls = [at for at in used if 2 * sum(map(bool, map(faces_in, columns[at]))) > len(body)]
     rolls += [
         at for at in used if _ROLL_HEADING.match(header[at]) and any(map(faces_in, columns[at]))

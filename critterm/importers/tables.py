@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from critterm import places
 from critterm.dice.notation import parse, range_as_dice
@@ -17,7 +17,7 @@ from critterm.importers.phrases import Effect, Phrasebook, Reading, is_condition
 from critterm.importers.prose import counted_as
 from critterm.importers.table_files import RawRow, RawTable, read_tables
 from critterm.importers.writing import made_folder, toml_lines, write_text
-from critterm.model import MAX_NAME, scrubbed
+from critterm.model import MAX_NAME, MAX_TEXT, scrubbed
 from critterm.rules.loading import MAX_RULESET_BYTES, load_ruleset, read_ruleset, ruleset_paths
 from critterm.rules.ruleset import Ruleset
 
@@ -165,70 +165,82 @@ def _fits(title: str) -> str:
     return " and ".join(f"attack_is {word}" for word in (damage_type(title), reach) if word)
 
 
+class _Row(NamedTuple):
+    faces: range
+    label: str
+    text: str
+    reading: Reading
+
+
 def _table(
     table: RawTable, title: str, trigger: str, base: Ruleset, report: TableReport
 ) -> dict[str, Any]:
-    raw = sorted(table.rows, key=lambda row: row.faces.start)
     book = Phrasebook(base, fumble=trigger == "fumble")
-    read = [_read_row(row, book) for row in raw]
-    die, faces = _die(table.die, range(raw[0].faces.start, max(row.faces.stop for row in raw)))
-    at_face: dict[int, list[int]] = {face: [] for face in faces}
-    for index, row in enumerate(raw):
-        for face in row.faces:
-            at_face[face].append(index)
-            if len(at_face[face]) > MAX_OVERLAPPING:
-                raise Refusal(f"{title}: more than {MAX_OVERLAPPING} rows overlap at {face}")
-
-    rows = []
-    gaps: list[str] = []
-    overlaps: list[str] = []
-    for indexes, run in groupby(faces, key=at_face.__getitem__):
-        first, *rest = run
-        span = _span(range(first, first + len(rest) + 1))
-        if len(indexes) != 1:
-            (overlaps if indexes else gaps).append(span)
-        effects = [effect for index in indexes for effect in read[index][1].effects]
-        effects.sort(key=lambda effect: "damage" not in effect)  # the blow lands at anything else
-        effects += [{"prompt": raw[index].text} for index in indexes if not read[index][1].whole]
-        label = " + ".join(read[index][0] for index in indexes) or "No entry"
-        rows.append({"range": span, "label": label} | ({"do": effects} if effects else {}))
-
-    def spans(*, whole: bool, effects: bool | None = None) -> list[str]:
-        return [
-            _span(row.faces)
-            for row, (_, reading) in zip(raw, read, strict=True)
-            if reading.whole == whole and effects in (None, bool(reading.effects))
-        ]
-
+    rows = sorted((_read_row(row, book) for row in table.rows), key=lambda row: row.faces.start)
+    die, faces = _die(table.die, range(rows[0].faces.start, max(row.faces.stop for row in rows)))
+    stretches = _stretches(rows, faces, title)
+    unclear = [row for row in rows if not row.reading.whole]
     findings = {
-        "effects": spans(whole=True),
-        "effects and a note": spans(whole=False, effects=True),
-        "notes only": spans(whole=False, effects=False),
-        "no duration given, so until the fight ends": [
-            _span(row.faces) for row, (_, it) in zip(raw, read, strict=True) if it.open_ended
-        ],
-        "gaps, where nothing more happens": gaps,
-        "overlaps, where every row applies": overlaps,
+        "effects": [row.faces for row in rows if row.reading.whole],
+        "effects and a note": [row.faces for row in unclear if row.reading.effects],
+        "notes only": [row.faces for row in unclear if not row.reading.effects],
+        "no duration, so until the fight ends": [it.faces for it in rows if it.reading.open_ended],
+        "gaps, where nothing more happens": [span for span, held in stretches if not held],
+        "overlaps, where every row applies": [span for span, held in stretches if held[1:]],
     }
-    report.details.append(f"{title}: {die} on a {trigger}, {counted_as(len(raw), 'row')}")
+    report.details.append(f"{title}: {die} on a {trigger}, {counted_as(len(rows), 'row')}")
     if table.die and _faces(table.die) != faces:
         report.details.append(f"  its formula {quoted(table.die)} does not fit its rows")
-    report.details += [f"  {what}: {', '.join(it)}" for what, it in findings.items() if it]
-    return {"die": die, "rows": rows}
+    report.details += [f"  {what}: {_spans(it)}" for what, it in findings.items() if it]
+    return {"die": die, "rows": [_written(span, held) for span, held in stretches]}
 
 
-def _read_row(row: RawRow, book: Phrasebook) -> tuple[str, Reading]:
-    """Its label and effects. A title is only a name, unless it sets the damage or a condition."""
+def _stretches(rows: list[_Row], faces: range, title: str) -> list[tuple[range, list[_Row]]]:
+    """The die's faces cut wherever a row begins or ends, each stretch with the rows it is in."""
+    ends = {end for row in rows for end in (row.faces.start, row.faces.stop)}
+    stretches = []
+    for start, stop in pairwise(sorted({faces.start, faces.stop, *ends})):
+        held = [row for row in rows if start in row.faces]
+        if len(held) > MAX_OVERLAPPING:
+            raise Refusal(f"{title}: more than {MAX_OVERLAPPING} rows overlap at {start}")
+        stretches.append((range(start, stop), held))
+    return stretches
+
+
+def _written(faces: range, held: list[_Row]) -> dict[str, Any]:
+    effects = [effect for row in held for effect in row.reading.effects]
+    effects.sort(key=lambda effect: "damage" not in effect)  # the blow lands at anything else
+    effects += [{"prompt": row.text} for row in held if not row.reading.whole]
+    label = " + ".join(_short(row.label) for row in held) or "No entry"
+    return {"range": _span(faces), "label": label} | ({"do": effects} if effects else {})
+
+
+def _read_row(row: RawRow, book: Phrasebook) -> _Row:
+    """A title is only a name, unless it sets the damage or makes the rest conditional."""
     label, text = row.label, row.text
     if not label and (titled := _TITLED.fullmatch(text)) and len(titled[1].split()) <= 5:
         label, text = titled.groups()
     if is_conditional(label):
-        return _short(label), Reading(whole=False)
+        return _Row(row.faces, label, f"{label}: {text}"[:MAX_TEXT], Reading(whole=False))
     reading = book.read(text)
     named = [it for it in book.read(label).effects if "damage" in it]
     if named and not is_conditional(text) and not any("damage" in it for it in reading.effects):
         reading.effects += named
-    return _short(label or text.rstrip(".")), reading
+    return _Row(row.faces, label or text.rstrip("."), text, reading)
+
+
+def _spans(spans: list[range]) -> str:
+    """A long run of one-number rows is given by its ends."""
+    runs: list[list[range]] = []
+    for span in spans:
+        if runs and len(span) == 1 and runs[-1][-1] == range(span.start - 1, span.start):
+            runs[-1].append(span)
+        else:
+            runs.append([span])
+    return ", ".join(
+        f"each of {run[0][0]}-{run[-1][0]}" if len(run) > 4 else ", ".join(map(_span, run))
+        for run in runs
+    )
 
 
 def _short(text: str) -> str:

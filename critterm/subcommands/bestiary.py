@@ -61,6 +61,7 @@ def _as_json(creature: Creature) -> dict[str, Any]:
         "ac": creature.sheet.ac,
         "source": creature.source,
         "base": creature.base,
+        "ascending_ac": creature.ascending_ac,
     }
     return leading | creature.sheet.stored() | leading
 

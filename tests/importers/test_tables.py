@@ -1,0 +1,225 @@
+import json
+
+import pytest
+
+from critterm.errors import Refusal
+from critterm.importers.phrases import Phrasebook
+from critterm.importers.table_files import read_tables
+from critterm.importers.tables import import_tables
+from critterm.rules.checking import check_ruleset
+from critterm.rules.loading import load_ruleset
+from critterm.subcommands.tables import command
+
+MARKDOWN = """\
+# Critical hits
+
+| d20 | Effect |
+|---|---|
+| 01–05 | Double damage |
+| 6-10 | **Rattled:** stunned 1d4 rounds, drops weapon |
+| 11-20 | If it wears no helm, it is stunned |
+
+## Fumbles
+
+| d6 | Effect |
+|---|---|
+| 1-6 | You fall prone. |
+"""
+STUNNED = {"condition": "stunned", "for": "1d4 rounds"}
+
+
+def reading(text, *, fumble=False, base="2e"):
+    return Phrasebook(load_ruleset(base), fumble=fumble).read(text)
+
+
+def outline(path):
+    return {
+        table.title: [(row.faces[0], row.faces[-1], row.label, row.text) for row in table.rows]
+        for table in read_tables(path).tables
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "effects"),
+    [
+        ("Double damage", [{"damage": "rolled", "times": 2}]),
+        ("Maximum damage and knocked down.", [{"damage": "max"}, {"condition": "prone"}]),
+        ("The target is stunned for 1d4 rounds", [STUNNED]),
+        ("Stunned, 1d4 rounds", [STUNNED]),
+        ("Blinded and stunned 1d4 rounds", [STUNNED | {"condition": "blind"}, STUNNED]),
+        ("drops weapon", [{"item": "weapon", "state": "dropped"}]),
+        ("–2 to hit", [{"modify": "attack", "by": -2, "until": "end"}]),
+        ("-1 AC until healed", [{"modify": "ac", "by": -1, "until": "healed"}]),
+        ("+1d6 damage; bleeds 2 per round", [{"harm": "1d6"}, {"bleed": "2"}]),
+        ("No effect", []),
+    ],
+)
+def test_plain_phrases_become_effects(text, effects):
+    found = reading(text)
+    assert (found.effects, found.whole) == (effects, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Double damage if unarmored",
+        "Save vs. paralysis or be stunned 1 round",
+        "Stunned 1 round. A save negates.",
+        "Make a Con save. Stunned 1d4 rounds.",
+        "Stunned, unless it wears a helm",
+        "Not stunned",
+        "Prone or stunned",
+        "50% chance, drops weapon",
+        "Stunned until the moon sets",
+        "Stunned. This lasts until dawn.",
+        "An ally trips and falls prone",
+        "One eye clouds over and falls out",
+        "You take -2 to hit",
+        "+2 to hit",
+    ],
+)
+def test_a_conditional_or_unclear_phrase_is_never_guessed(text):
+    found = reading(text)
+    assert (found.effects, found.whole) == ([], False)
+
+
+def test_a_plain_sentence_before_a_separate_condition_still_counts():
+    found = reading("Triple damage. If it wears a helm, the helm breaks.")
+    assert (found.effects, found.whole) == ([{"damage": "rolled", "times": 3}], False)
+
+
+def test_a_fumbles_subject_is_whoever_rolled():
+    found = reading("You drop your weapon and your foe falls prone", fumble=True)
+    assert [it.get("who") for it in found.effects] == [None, "opponent"]
+
+
+def test_imported_tables_are_played_at_once(written, play):
+    import_tables(written("House Rules.md", MARKDOWN))
+    assert check_ruleset("house-rules") == []
+    here = play(
+        "rules house-rules",
+        "add Ogre hp=50 ac=10 dmg=1d8+2",
+        "add Dummy x3 hp=50 ac=10",
+        "attack Ogre d1 hit=20 effect=3 damage=5",
+        "attack Ogre d2 hit=20 effect=7 damage=5,4 duration=2",
+        "attack Ogre d3 hit=20 effect=15 damage=5,4",
+        "attack Ogre d3 hit=1",
+    )
+    assert [here[f"Dummy {n}"].hp for n in (1, 2, 3)] == [50 - 12, 50 - 11, 50 - 11]
+    assert [it.conditions for it in here.values()] == [["prone"], [], ["stunned"], []]
+
+
+def test_a_foundry_table_survives_overlaps_gaps_markup_and_a_wrong_formula(written):
+    results = [
+        {"type": "text", "name": "Scorch", "description": "<p>Takes [[/damage 2d6 fire]]</p>"},
+        {"type": 0, "text": "Prone", "range": [1, 10]},
+        {"type": 0, "text": "Stunned [[1d4]] rounds", "range": [8, 12]},
+        {"type": 0, "text": "Lost", "range": [9, 2]},
+    ]
+    results[0]["range"] = [15, 20]
+    export = {"name": "Crits", "formula": "7", "results": results}
+    lines = import_tables(written("a.json", json.dumps(export)), base="2e").lines()
+    table = load_ruleset("a").tables["crits"]
+    assert table.die == "d20"
+    assert {row.span: [it.stored() for it in row.do] for row in table.rows} == {
+        "1-7": [{"condition": "prone"}],
+        "8-10": [{"condition": "prone"}, STUNNED],
+        "11-12": [STUNNED],
+        "13-14": [],
+        "15-20": [{"harm": "2d6"}],
+    }
+    assert "  gaps, where nothing more happens: 13-14" in lines
+    assert "  overlaps, where every row applies: 8-10" in lines
+    assert "Skipped Crits, result 4: '9-2' is not a range" in lines
+    assert check_ruleset("a") == []
+
+
+def test_an_old_pack_holds_one_table_a_line(written):
+    tables = [{"name": name, "results": [{"text": "Prone", "weight": 6}]} for name in "AB"]
+    path = written("pack.db", "\n".join(map(json.dumps, tables)))
+    assert outline(path) == {name: [(1, 6, "", "Prone")] for name in "AB"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "roll,damage_type,effect\n1,fire,A\n2,fire,B\n1,cold,C\n2,cold,D\n",
+        "damage_type;roll;effect\nfire;1;A\n;2;B\n\ncold;1;C\n;2;D\n",
+        "My tables\nROLL,fire,cold\n1,A,C\n2,B,D\n",
+        "fire\nroll,effect\n1,A\n2,B\n\ncold\nroll,effect\n1,C\n2,D\n",
+    ],
+)
+def test_several_tables_in_one_csv_are_told_apart(written, text):
+    assert outline(written("a.csv", text)) == {
+        "fire": [(1, 1, "", "A"), (2, 2, "", "B")],
+        "cold": [(1, 1, "", "C"), (2, 2, "", "D")],
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d%,name,effect\n01-95,Nick,Prone\n96-00,Gash,Stunned\n",
+        "01–95\tNick\tProne\n96–00\tGash\tStunned\n",
+        "min,max,name,effect\n1,95,Nick,Prone\n96,100,Gash,Stunned\n",
+        "d%,name,effect,d%,name,effect\n1-95,Nick,Prone,96-100,Gash,Stunned\n",
+    ],
+)
+def test_one_table_reads_the_same_in_several_layouts(written, text):
+    assert outline(written("a.csv", text)) == {
+        "": [(1, 95, "Nick", "Prone"), (96, 100, "Gash", "Stunned")]
+    }
+
+
+def test_the_weapon_picks_among_tables_and_otherwise_the_dm_does(written, play):
+    import_tables(written("edges.csv", "roll,slashing,piercing\n1-6,Prone,Blinded 1 day\n"))
+    import_tables(written("grades.csv", "roll,minor,major\n1-6,Prone,Stunned 1 day\n"))
+    assert check_ruleset("edges") == check_ruleset("grades") == []
+    here = play(
+        "rules edges",
+        "add Ogre hp=50 dmg=1 type=piercing",
+        "add Dummy hp=50",
+        "attack Ogre Dummy hit=20",
+        "rules grades",
+        "attack Ogre Dummy hit=20 table=major",
+    )
+    assert here["Dummy"].conditions == ["blind", "stunned"]
+
+
+def test_importing_again_never_silently_replaces_an_edit(written):
+    path = written("a.md", MARKDOWN)
+    own = import_tables(path).path
+    assert import_tables(path).unchanged
+    own.write_text(own.read_text() + "# mine\n")
+    with pytest.raises(Refusal, match="--replace"):
+        import_tables(path)
+    assert own.read_text().endswith("# mine\n")
+    import_tables(path, replace=True)
+    assert "# mine" not in own.read_text()
+
+
+@pytest.mark.parametrize("name", ["anatomy", "5E", "../out", "_core", "", "a b"])
+def test_a_ruleset_cannot_take_a_built_in_or_unusable_name(written, home, name):
+    with pytest.raises(Refusal, match=r"built-in|not a ruleset name"):
+        import_tables(written("a.md", MARKDOWN), name=name)
+    assert not home.exists()
+
+
+def test_a_file_with_no_table_is_refused(written):
+    with pytest.raises(Refusal, match="no table could be read"):
+        import_tables(written("a.md", "# Notes\n\n| Name | Age |\n|---|---|\n| Wren | old |\n"))
+
+
+def test_the_commands_copy_check_list_and_show(invoke, home, written):
+    own = home / "tables" / "mine.toml"
+    assert invoke(command, "copy", "percentile", "mine").stdout.strip() == str(own)
+    with pytest.raises(Refusal, match="already exists"):
+        invoke(command, "copy", "quick", "mine")
+    assert invoke(command, "check", "mine").stdout == "mine: sound\n"
+    assert invoke(command, "check", written("bad.toml", "tables = 3")).exit_code == 1
+
+    invoke(command, "import", written("a.md", MARKDOWN), "--name", "house", "--base", "2e")
+    assert "house" in invoke(command, "list").stdout
+    shown = invoke(command, "show", "house", "--search", "helm").stdout
+    assert "If it wears no helm" in shown
+    assert "Double damage" not in shown
