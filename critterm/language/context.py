@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from critterm.combat.answers import Typed
-from critterm.combat.command import Command
-from critterm.combat.play import Library
 from critterm.combat.state import State
 from critterm.journal.journal import Journal
 from critterm.rules.ruleset import Ruleset
 
 if TYPE_CHECKING:
+    from critterm.combat.answers import Typed
+    from critterm.combat.command import Command
+    from critterm.combat.play import Library
     from critterm.importers.bestiary import Bestiary
 
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Context:
     state: State
     journal: Journal
-    library: Library
+    library: "Library"
     bestiary: Callable[[], "Bestiary"]
     depth: int = 0
     """How many commands, such as `secret`, this one stands inside."""
@@ -36,8 +36,8 @@ class Context:
 class Order:
     """A command to play, with the dice typed for it."""
 
-    command: Command
-    given: Typed = field(default_factory=dict)
+    command: "Command"
+    given: "Typed" = field(default_factory=dict)
     secret: bool = False
     understood: tuple[str, ...] = ()
     """How a stat block was read, to be confirmed before it is added."""

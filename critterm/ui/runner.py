@@ -12,7 +12,7 @@ from critterm.ui.prompt import Prompt, one_of
 from critterm.ui.rows import Row, said
 
 if TYPE_CHECKING:
-    from critterm.session import Draft
+    from critterm.drafts import Draft
     from critterm.ui.desk import Desk
 
 

@@ -85,11 +85,11 @@ def add(words: Arguments) -> Order:
             hp_now, fields["hp"] = now, str(top)
         elif now is not None and now < 1:
             raise Refusal(f"hp must be at least 1; for one who is down, give hp={now}/MAXIMUM")
-    sheet = Sheet()
+    sheet, assumed = Sheet(), tuple[str, ...]()
     if not {"hp", "pc"} & fields.keys():
         known = words.context.bestiary().find(name, words.state.game.base)
         if known:
-            name, sheet = known.name, known.sheet
+            name, sheet, assumed = known.name, known.sheet, _assumptions([known])
             fields = dict.fromkeys(_BY_HIT_DICE if "hd" in fields else (), "none") | fields
     recruit = Recruit(
         name=name,
@@ -100,7 +100,7 @@ def add(words: Arguments) -> Order:
         init=None if init is None else integer(init, "init"),
         hidden=hidden,
     )
-    return Order(roster.Add(recruits=(recruit,)))
+    return Order(roster.Add(recruits=(recruit,)), understood=assumed)
 
 
 def _count(words: Arguments) -> str | None:
@@ -146,6 +146,12 @@ def pasted(text: str, context: Context) -> Order:
     creatures = parse_stat_blocks(text, context.state.game.base)
     lines = tuple(line for creature in creatures for line in understood(creature))
     return Order(_adding(creatures), understood=lines)
+
+
+def _assumptions(arrivals: Sequence["Creature | Combatant"]) -> tuple[str, ...]:
+    """What a conversion or a reader had to guess, which the DM should see."""
+    creatures = (it for it in arrivals if not isinstance(it, Combatant))
+    return tuple(f"{it.name}: {guess}" for it in creatures for guess in it.assumed)
 
 
 def _adding(arrivals: Sequence["Creature | Combatant"]) -> Command:
@@ -221,10 +227,11 @@ def alias(words: Arguments) -> Command:
 
 
 @verb("load FILE", "Add a prepared encounter or party.")
-def load(words: Arguments) -> Command:
+def load(words: Arguments) -> Order:
     from critterm.importers.roster import read_roster
 
-    return _adding(read_roster(Path(words.free_text("the file")).expanduser(), words.state))
+    arrivals = read_roster(Path(words.free_text("the file")).expanduser(), words.state)
+    return Order(_adding(arrivals), understood=_assumptions(arrivals))
 
 
 @verb("export FILE [WHO]", "Write the party, or those named, to a file with their wounds.")
