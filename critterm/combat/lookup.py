@@ -2,7 +2,7 @@
 
 from critterm.combat import figures
 from critterm.combat.answers import Question
-from critterm.combat.events import Chose, Edited
+from critterm.combat.events import Chose, Edited, Noted
 from critterm.combat.fields import FIELD_HELP, with_fields
 from critterm.combat.lasting import Id
 from critterm.combat.play import Play
@@ -47,7 +47,7 @@ def figure_or_outcome(play: Play, who: Id, name: str, outcome: str | None) -> in
     if (value := known(play, who, name)) is not None:
         return value
     meaning = FIELD_HELP.get(name, "maximum hit points")
-    prompt = f"{play[who].name}: {name}? ({meaning}{f'; or {outcome} yes/no' if outcome else ''})"
+    prompt = f"{play[who].name}: {meaning} ({name})?" + (f" Or y/n: {outcome}" if outcome else "")
 
     def read(text: str) -> Chose:
         call = parse_call(text)
@@ -67,10 +67,10 @@ def figure_or_outcome(play: Play, who: Id, name: str, outcome: str | None) -> in
     if not isinstance(chose, Chose):
         assume(play, who, name, usual(play, who, name))
         return usual(play, who, name)
-    play.emit(chose)
+    play.interject(chose)
     if chose.answer in ("yes", "no"):
         return chose.answer == "yes"
-    play.emit(_edit(play[who], name, int(chose.answer)))
+    play.interject(_edit(play[who], name, int(chose.answer)))
     return usual(play, who, name)
 
 
@@ -79,7 +79,8 @@ def assume(play: Play, who: Id, name: str, value: int | str) -> None:
     play.counts[f"assumed {who} {name}"] += 1
     if play.counts[f"assumed {who} {name}"] == 1:
         field = "hp" if name == "max_hp" else name
-        play.tell("warning", f"has no {field}= given; {value} assumed", who)
+        words = f"has no {field}= given; {value} assumed"
+        play.interject(Noted(kind="warning", text=words, who=who))
 
 
 def _given(combatant: Combatant, name: str) -> int | None:

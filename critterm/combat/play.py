@@ -53,6 +53,14 @@ class Play:
         self.events.append(event)
         self.state = evolve(self.state, event)
 
+    def interject(self, event: Event) -> None:
+        """Emit this ahead of any dice just thrown, which must stay next to what they feed."""
+        self.emit(event)
+        place = len(self.events) - 1
+        while place and isinstance(self.events[place - 1], Rolled):
+            place -= 1
+        self.events.insert(place, self.events.pop())
+
     def tell(
         self,
         kind: Literal["note", "warning", "reminder", "prompt"],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from critterm.combat.fields import FIELD_HELP, FLAGS
@@ -48,6 +49,8 @@ def complete(line: str, context: Context) -> Completion:
         found = verbs()[names.by_prefix("command", words[0][0], verbs())]
     except Refusal:
         return Completion(len(line), [], "")
+    if spaced := _spaced_name(line, words[0].end(), found, context):
+        return spaced
     item = _LAST_ITEM.search(current)
     assert item
     earlier = [word[0] for word in words[1:] if "=" not in word[0]]
@@ -56,6 +59,19 @@ def complete(line: str, context: Context) -> Completion:
     except Refusal:  # a broken ruleset or bestiary has its say when the line is entered
         options = []
     return Completion(len(line) - len(item[0]), options, found.usage)
+
+
+def _spaced_name(line: str, after_verb: int, found: Verb, context: Context) -> Completion | None:
+    """A name of several words that was begun without quotes, as in `add goblin sh`."""
+    slot = "CREATURE" if "CREATURE" in found.usage else "WHO"
+    starts = [it.end() for it in re.finditer(r"[\s,]+", line) if it.start() >= after_verb]
+    for start in starts[:1] if slot == "CREATURE" else starts:
+        begun = line[start:]
+        if " " in begun.strip() and '"' not in begun:
+            with suppress(Refusal):
+                if options := _starting(begun, _values(slot, [], context)):
+                    return Completion(start, options, found.usage)
+    return None
 
 
 def _starting(typed: str, options: Iterable[str]) -> list[str]:

@@ -69,6 +69,12 @@ def test_a_missing_figure_is_asked_for_once_and_kept(given):
     assert converse(fight, "save Ash spell") == []
 
 
+def test_a_die_stays_next_to_its_roll_when_a_figure_is_asked_for_between(given):
+    fight = given("add Ash pc", asks=True)
+    converse(fight, "save Ash spell", "12")
+    assert [it.tag for it in fight.journal.entry(1).events][-2:] == ["rolled", "tested"]
+
+
 def test_the_outcome_will_do_instead_of_the_figure(given):
     fight = given("add Ash pc", asks=True)
     converse(fight, "check Ash dex", "no")

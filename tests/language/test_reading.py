@@ -148,6 +148,8 @@ def test_every_example_in_the_help_works(given, example):
         ("attack Ogre Feodor h", "hit="),
         ("attack Ogre Feodor re", "rear"),
         ("damage ca", '"Cave bear"'),
+        ("add goblin sh", '"Goblin shaman"'),
+        ("attack Mira cave b", '"Cave bear"'),
         ("damage wolv", "wolves"),
         ("condition Mira stu", "stunned"),
         ("cure Mira se", "serious"),
