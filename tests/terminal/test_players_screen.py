@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -26,7 +27,7 @@ def test_it_is_live_and_sends_nothing_while_idle_or_for_a_secret(watch, save):
     played(save, "secret roll d20\nnote trap\nadd Assassin hp=9 hidden").journal.close()
     terminal.type(":?!nud7\r\x1a\x1c\x10")
     assert terminal.read(0.8) == b""
-    assert terminal.screen.title == ""
+    assert not re.search(rb"\x1b\][012];", terminal.output)  # it sets no title
     assert terminal.type("q").exit_code() == 0
 
 
