@@ -88,7 +88,9 @@ class _Playing(Draft):
     def _decide(self) -> None:
         context, order = self._context, self._order
         self._before, n = context.state, context.journal.count + 1
-        self._decision = decide(self._before, order.command, n, context.library, self._answers)
+        self._decision = decide(
+            self._before, order.command, n, context.library, self._answers, secret=order.secret
+        )
         self._entry = Entry(
             n=n,
             text=self._text[:MAX_TEXT],

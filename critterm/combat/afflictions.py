@@ -52,8 +52,18 @@ def add(scene: Scene, lasting: Lasting) -> bool:
     orphaned = lasting.parent and not scene.subject.lasting(lasting.parent)
     if orphaned or (over and lasting.on != "expiry"):
         return False
-    scene.play.emit(Afflicted(who=scene.who, lasting=lasting))
+    scene.play.emit(
+        Afflicted(who=scene.who, lasting=lasting.but(secret=_is_secret(scene, lasting)))
+    )
     return True
+
+
+def _is_secret(scene: Scene, lasting: Lasting) -> bool:
+    """An effect is as secret as what it came from. Nobody can be kept from noticing a wound."""
+    if lasting.injury or lasting.bleeding or lasting.gear:
+        return False
+    origin = scene.subject.lasting(lasting.parent) or scene.host
+    return origin.secret if origin else scene.play.secret
 
 
 def deadline(scene: Scene, duration: str, of: str) -> Deadline:

@@ -50,11 +50,19 @@ class Decision(NamedTuple):
     state: State
 
 
-def decide(state: State, command: Command, n: int, library: Library, answers: Answers) -> Decision:
+def decide(
+    state: State,
+    command: Command,
+    n: int,
+    library: Library,
+    answers: Answers,
+    *,
+    secret: bool = False,
+) -> Decision:
     """What record `n` would hold. Raises `Refusal`, or `Question` for an answer that it lacks."""
     while True:
         answers.restart()
-        play = Play(state, n, library, answers)
+        play = Play(state, n, library, answers, secret)
         command.decide(play)
         react(play, state)
         # Typed values whose dice are no longer rolled may fit others, which takes another pass.

@@ -117,6 +117,9 @@ class Lasting(Model):
     graded: bool = False
     """It comes with the parent wound's grade, and goes when that lessens."""
 
+    secret: bool = False
+    """It came from a secret command, and shows on no player's card."""
+
     injury: Injury | None = None
     condition: Text | None = None
     bleeding: Bleeding | None = None

@@ -28,11 +28,14 @@ class _CalledTotal(Exception):
 
 
 class Play:
-    def __init__(self, state: State, n: int, library: Library, answers: Answers) -> None:
+    def __init__(
+        self, state: State, n: int, library: Library, answers: Answers, secret: bool
+    ) -> None:
         self.state = state
         self.n = n
         self.library = library
         self.answers = answers
+        self.secret = secret
         self.events: list[Event] = []
         self.counts: Counter[str] = Counter()
         self.mid_round = state.round > 0

@@ -240,7 +240,9 @@ class Amendment:
         self._answers = answers
         while True:
             try:
-                decision = decide(self._state, command, draft.n, self._rules, answers)
+                decision = decide(
+                    self._state, command, draft.n, self._rules, answers, secret=draft.secret
+                )
                 break
             except Question as question:
                 question.prompt = f"#{draft.n} {question.prompt}"

@@ -136,6 +136,13 @@ class Journal:
             node = node.replaces
             yield self._contents.entry(node)
 
+    def as_it_was(self, index: int) -> Iterator[tuple[Entry, State]]:
+        """Each earlier version, newest first, with the state that it was played on."""
+        node = self._history.live[index]
+        while node.replaces:
+            node = node.replaces
+            yield self._contents.entry(node), self._state_before(node)
+
     def key(self, index: int) -> Hashable:
         """Equal only while this entry and everything before it are unchanged."""
         return self._history.live[index]

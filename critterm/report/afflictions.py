@@ -125,7 +125,9 @@ def remedies(lasting: Lasting) -> list[str]:
     ways = [" and ".join(map(_need, needs)) for needs in lasting.until]
     if lasting.bleeding and (tier := lasting.bleeding.rule):
         stopping = [potency for potency, left in tier.magic.items() if left == "none"]
-        ways += ["bind"] * bool(tier.aid) + [cure_for(min(stopping))] if stopping else []
+        if tier.aid:
+            ways.append("bind" if any(way.to is None for way in tier.aid) else "bind to slow it")
+        ways += [cure_for(min(stopping))] if stopping else []
     if lasting.mends and not ways:
         ways.append("rest")
     return list(dict.fromkeys(ways))

@@ -118,7 +118,7 @@ def _volley(blows: Sequence[Blow]) -> list[Line]:
     rest = [beat for blow in plain_blows for beat in blow.rest]
     harm = [beat for beat in rest if isinstance(beat.event, e.Damaged) and beat.who == target]
     attackers = name_list(name_of(beat.before, beat.who) for _, beat in attacks)
-    outcome = [Span(f"{hits} of {len(attacks)} hit", "bad" if hits else "dim"), _d20s(attacks)]
+    outcome = (Span(f"{hits} of {len(attacks)} hit", "bad" if hits else "dim"), _d20s(attacks))
     summary = line(Span(attackers, "name"), " on ", named(state, target), ": ")
     summary = line(summary, joined(", ", outcome))
     told = sentences([beat for beat in rest if not any(beat is it for it in harm)], target)

@@ -295,4 +295,6 @@ def _until_cured(combatant: Combatant) -> str:
     if worst is None:
         return "no wounds"
     way = next(iter(afflictions.remedies(worst)), "")
+    if worst.expires and not way:
+        return "until it mends"
     return f"until {way}{' wounds' * way.startswith('cure ')}" if way else "for good"

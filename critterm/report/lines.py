@@ -47,3 +47,11 @@ def capitalized(words: Line) -> Line:
         return words
     text, role = words[0]
     return (Span(text[0].upper() + text[1:], role), *words[1:])
+
+
+def numbered(lines: Iterable[Line], n: int | None = None) -> str:
+    """Plain lines, the first of them after a record's number."""
+    margin = "" if n is None else f"{n:>3} "
+    return "".join(
+        f"{' ' * len(margin) if i else margin}{plain(it)}\n" for i, it in enumerate(lines)
+    )

@@ -97,7 +97,7 @@ def parts_words(parts: Parts | Sequence[figures.Part]) -> str:
 
 def span_words(seconds: int) -> str:
     """A length of time in its two largest units."""
-    words = []
+    words: list[str] = []
     for unit in _CLOCK_UNITS:
         count, seconds = divmod(seconds, SECONDS[unit])
         if count or words:

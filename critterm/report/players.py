@@ -79,6 +79,8 @@ def public_combatant(combatant: Combatant) -> Combatant:
 
 
 def _public_lasting(owner: Combatant, lasting: Lasting) -> Lasting | None:
+    if lasting.secret:
+        return None
     if owner.pc:
         return Lasting(**{field: getattr(lasting, field) for field in _OWN_EFFECT_FIELDS})
     seen = Lasting(id=lasting.id)
@@ -232,7 +234,7 @@ def _of_a_player(event: e.Personal, state: State) -> e.Event | None:
             return e.Healed(**own, by=_in_sight(state, event.by))
         case e.Altered():
             seen = _public_lasting(state[who], event.lasting)
-            return seen and e.Altered(who=who, lasting=seen, why=event.why)
+            return e.Altered(who=who, lasting=seen, why=event.why) if seen else None
     return None
 
 

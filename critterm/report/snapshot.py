@@ -50,7 +50,7 @@ def _combatant(state: State, combatant: Combatant) -> dict[str, Any]:
         "nonlethal": combatant.nonlethal,
         "death_saves": dict(zip(("made", "failed"), combatant.death_saves, strict=True)),
         "scores": {
-            name: figures.score_left(combatant, name, score)
+            name: max(1, figures.score_left(combatant, name, score))
             for name, score in scores.items()
             if score is not None
         },

@@ -1,11 +1,12 @@
 """What several subcommands share."""
 
-from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from critterm.report.lines import Line, plain
+if TYPE_CHECKING:
+    from critterm.journal.journal import Journal
 
 SAVE = click.argument("save", type=click.Path(path_type=Path))
 MOUSE = click.option(
@@ -13,9 +14,14 @@ MOUSE = click.option(
 )
 
 
-def echo_lines(lines: Iterable[Line], n: int | None = None) -> None:
-    """Print lines, the first of them after a record's number."""
-    margin = "" if n is None else f"{n:>3} "
-    texts = (f"{' ' * len(margin) if i else margin}{plain(line)}" for i, line in enumerate(lines))
-    if text := "\n".join(texts):
-        click.echo(text)
+def reading(save: Path) -> "Journal":
+    """Open a save to read, and say if anything was amiss with it."""
+    from critterm.journal.journal import Journal
+
+    return noticed(Journal.read(save))
+
+
+def noticed(journal: "Journal") -> "Journal":
+    for notice in journal.notices:
+        click.echo(notice, err=True)
+    return journal

@@ -9,8 +9,8 @@ from random import Random
 import click
 
 from critterm.errors import Refusal
-from critterm.report.lines import Line
-from critterm.subcommands.common import SAVE, echo_lines
+from critterm.report.lines import Line, numbered
+from critterm.subcommands.common import SAVE, noticed
 
 
 @click.command("run")
@@ -27,9 +27,7 @@ def command(save: Path, script: Path | None, seed: int | None, take_over: bool) 
     from critterm.session import Session
 
     lines = _lines(script)
-    with Journal.write(save, take_over=take_over) as journal:
-        for notice in journal.notices:
-            click.echo(notice, err=True)
+    with noticed(Journal.write(save, take_over=take_over)) as journal:
         session = Session(journal, random=Random(seed))
         for number, line in enumerate(lines, 1):
             if line.strip() and not line.lstrip().startswith("#"):
@@ -53,6 +51,6 @@ def _lines(script: Path | None) -> Iterable[str]:
 def _print(lines: list[Line], n: int | None) -> None:
     """A reader that has gone, such as `head`, must not cut the script short."""
     try:
-        echo_lines(lines, n)
+        click.echo(numbered(lines, n), nl=False)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from critterm.subcommands.common import SAVE, echo_lines
+from critterm.report.lines import numbered
+from critterm.subcommands.common import SAVE, reading
 
 
 @click.command("show")
@@ -14,14 +15,11 @@ from critterm.subcommands.common import SAVE, echo_lines
 @click.option("--at", type=int, metavar="N", help="The state after record N.")
 def command(save: Path, wants_json: bool, at: int | None) -> None:
     """Show the tracker and the wound cards."""
-    from critterm.journal.journal import Journal
     from critterm.report.snapshot import as_json, as_lines
 
-    with Journal.read(save) as journal:
-        for notice in journal.notices:
-            click.echo(notice, err=True)
+    with reading(save) as journal:
         state = journal.state if at is None else journal.state_at(at)
     if wants_json:
         click.echo(json.dumps(as_json(state), indent=2))
     else:
-        echo_lines(as_lines(state))
+        click.echo(numbered(as_lines(state)), nl=False)

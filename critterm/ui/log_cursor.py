@@ -111,13 +111,13 @@ class LogCursor(Page):
     def do_read(self) -> None:
         entry, before = self.entry, self.journal.state_before(self.index)
         lines: list[Row] = [said(entry.text, "dim"), *narrate(entry, before)]
-        for earlier in reversed(self.journal.earlier(self.index)):
+        for earlier, then in self.journal.as_it_was(self.index):
             lines += [
                 (),
                 said("Before a correction, it said", "heading"),
                 said(earlier.text, "dim"),
             ]
-            lines += narrate(earlier, before)
+            lines += narrate(earlier, then)
         self.stack.push(Pager(f"Record {entry.n}", lines, over=self))
 
     def do_table(self) -> None:

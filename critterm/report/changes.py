@@ -1,0 +1,131 @@
+"""What an amendment will change, in words, before it is written."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from critterm.combat import events as e
+from critterm.combat.state import Combatant, State
+from critterm.journal.records import Entry
+from critterm.report import afflictions
+from critterm.report.lines import Line, Span, joined, line
+from critterm.report.narrator import narrate
+from critterm.report.phrases import ac_words, counted, hp_words, name_of, named_dice
+
+if TYPE_CHECKING:
+    from critterm.journal.amending import Change, Plan
+
+
+def preview(plan: "Plan") -> list[Line]:
+    lines: list[Line] = []
+    quiet = 0
+    for index, change in enumerate(plan.changed):
+        corrected = index == 0 and _number(change) in (plan.record.of, plan.record.n)
+        told = list(_corrected(change) if corrected else _later(change))
+        lines += told
+        quiet += not told
+    if quiet:
+        lines.append(line(Span(f"{counted(quiet, 'later record')}: only the figures shift", "dim")))
+    for entry, cause in plan.skipped:
+        lines.append(line(Span(f"#{entry.n} is skipped, as {cause}: {entry.text}", "warning")))
+    outcome = list(_differences(plan.before, plan.after))
+    return [*lines, *(outcome or [line(Span("The fight stands as it did.", "dim"))])]
+
+
+def _number(change: "Change") -> int:
+    entry = change.new or change.old
+    assert entry
+    return entry.n
+
+
+def _corrected(change: "Change") -> Iterator[Line]:
+    head = f"#{_number(change)}"
+    if change.new is None:
+        assert change.old
+        yield line(Span(f"{head} is struck: ", "heading"), change.old.text)
+        return
+    first, *rest = narrate(change.new, change.state_before)
+    yield line(Span(f"{head} now: " if change.old else f"{head} goes in: ", "heading"), first)
+    yield from (line("  ", it) for it in rest)
+    if change.old:
+        yield from _fresh(change)
+
+
+def _later(change: "Change") -> Iterator[Line]:
+    """A later record is worth a line when something else now happens in it."""
+    old, new = change.old, change.new
+    if old is None or new is None:
+        yield from _corrected(change)
+    elif flips := _flips(old, new, change.state_before):
+        yield line(Span(f"#{new.n} ", "heading"), joined(", ", flips))
+        yield from _fresh(change)
+    elif change.fresh or _story(old) != _story(new):
+        yield from _corrected(change)
+
+
+def _story(entry: Entry) -> list[object]:
+    """What happened, apart from the running totals."""
+    keys = ("who", "amount", "hit", "passed", "status", "label")
+    told = (it for it in entry.events if not isinstance(it, e.Altered | e.Ordered | e.Noted))
+    return [(it.tag, *(getattr(it, key, None) for key in keys)) for it in told]
+
+
+def _flips(old: Entry, new: Entry, state: State) -> list[str]:
+    before, after = (
+        [it for it in entry.events if isinstance(it, e.Attacked) and it.how != "confirm"]
+        for entry in (old, new)
+    )
+    if [(it.who, it.target) for it in before] != [(it.who, it.target) for it in after]:
+        return []
+    return [
+        f"{name_of(state, now.who)} now {'hits' if now.hit else 'misses'} "
+        f"{name_of(state, now.target)}"
+        for was, now in zip(before, after, strict=True)
+        if was.hit != now.hit
+    ]
+
+
+def _fresh(change: "Change") -> Iterator[Line]:
+    if change.fresh:
+        yield line(Span("  newly needed: ", "warning"), named_dice(change.fresh))
+
+
+def _differences(before: State, after: State) -> Iterator[Line]:
+    for who in before.combatants | after.combatants:
+        old, new = before.combatants.get(who), after.combatants.get(who)
+        if old and new:
+            words = joined(", ", _changes(old, new, before, after))
+        else:
+            words = line("is on the list" if new else "is off the list")
+        if words:
+            yield line(Span(name_of(after if new else before, who), "name"), ": ", words)
+    if (before.round, before.active) != (after.round, after.active):
+        turn = f"round {after.round}, {name_of(after, after.active)}'s turn"
+        yield line(Span(f"It is now {turn}" if after.round else "No fight is on", "warning"))
+    if before.rules != after.rules:
+        yield line(Span(f"The rules are now {after.rules}", "warning"))
+
+
+def _changes(old: Combatant, new: Combatant, before: State, after: State) -> Iterator[Span]:
+    if (old.hp, old.max_hp) != (new.hp, new.max_hp):
+        was = hp_words(old).removesuffix(" hp")
+        top = f" of {new.max_hp}" * (old.max_hp != new.max_hp)
+        yield Span(f"{was} → {hp_words(new)}{top}", "good" if new.hp > old.hp else "bad")
+    figures = {
+        "": (old.status, new.status),
+        "AC ": (ac_words(old, before), ac_words(new, after)),
+        "temp hp ": (old.temp_hp, new.temp_hp),
+        "nonlethal ": (old.nonlethal, new.nonlethal),
+        "XP ": (old.earned_xp, new.earned_xp),
+        "initiative ": (old.init, new.init),
+    }
+    for name, (then, now) in figures.items():
+        if then != now:
+            yield Span(f"{name}{then} → {now}")
+    had, has = ([afflictions.title(it) for it in each.lastings] for each in (old, new))
+    for title in dict.fromkeys(filter(None, (*had, *has))):
+        if had.count(title) > has.count(title):
+            yield Span(f"{title} gone", "good")
+        elif had.count(title) < has.count(title):
+            yield Span(f"now {title}", "bad")
+    if old.sheet.but(ac=None, hp=None) != new.sheet.but(ac=None, hp=None):
+        yield Span("other figures")

@@ -1,0 +1,196 @@
+"""A fight in figures. Only live commands are counted, so undone and struck ones never are."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from math import sqrt
+
+from critterm.combat import events as e
+from critterm.combat.lasting import Id
+from critterm.combat.state import Combatant, State
+from critterm.errors import Refusal
+from critterm.journal.journal import Journal
+from critterm.journal.records import Entry
+from critterm.report import afflictions
+from critterm.report.beats import Beat, beats_of
+from critterm.report.players import public_beats
+
+D20_MEAN = 10.5
+D20_DEVIATION = sqrt((20**2 - 1) / 12)
+_HIGH_IS_GOOD = ("hit", "confirm", "save")
+
+
+@dataclass
+class Tally:
+    combatant: Combatant
+    """As it last stood."""
+    dealt: int = 0
+    taken: int = 0
+    healed: int = 0
+    """Hit points that it gave, to itself or others."""
+    attacks: int = 0
+    hits: int = 0
+    criticals: int = 0
+    fumbles: int = 0
+    kills: int = 0
+    hit_points: dict[int, int] = field(default_factory=dict)
+    """At the end of each round that it was in, with 0 for the start."""
+
+
+@dataclass
+class Round:
+    number: int
+    """0 for blows before the fight was started."""
+    attacks: int = 0
+    hits: int = 0
+    taken: Counter[str] = field(default_factory=Counter)
+    """Damage, by the side that took it."""
+    criticals: list[str] = field(default_factory=list)
+    fumbles: list[str] = field(default_factory=list)
+    fallen: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Luck:
+    faces: list[int] = field(default_factory=list)
+
+    @property
+    def mean(self) -> float:
+        return sum(self.faces) / len(self.faces)
+
+    @property
+    def deviations(self) -> float:
+        """How many standard errors the mean is above a fair die's."""
+        return (self.mean - D20_MEAN) * sqrt(len(self.faces)) / D20_DEVIATION
+
+
+@dataclass
+class Report:
+    """Fed one command at a time. The players' is made only from what they saw."""
+
+    players: bool = False
+    number: int = 0
+    title: str = ""
+    ended: e.FightEnded | None = None
+    tallies: dict[Id, Tally] = field(default_factory=dict)
+    rounds: dict[int, Round] = field(default_factory=dict)
+    luck: dict[str, Luck] = field(default_factory=dict)
+
+    @property
+    def last_round(self) -> int:
+        return max(self.rounds, default=0)
+
+    @property
+    def open_wounds(self) -> dict[str, list[str]]:
+        living = (it.combatant for it in self.tallies.values() if not it.combatant.dead)
+        wounds = {it.name: list(map(afflictions.title, it.wounds)) for it in living}
+        return {name: titles for name, titles in wounds.items() if titles}
+
+    def add(self, entry: Entry, before: State) -> None:
+        if not before.round and not any(map(_starts_something, entry.events)):
+            return  # the rest and the cures between fights belong to neither
+        beats = public_beats(entry, before) if self.players else beats_of(entry.events, before)
+        if beats:
+            self._mark(_fighting(beats[0].before), max(0, before.round - 1), first=True)
+        for beat in beats:
+            if not self.ended:
+                self._count(beat)
+
+    def _count(self, beat: Beat) -> None:
+        event, state = beat.event, beat.after
+        self.title = state.settings.title
+        for die in beat.dice:
+            fair = isinstance(die, e.Rolled) and die.dice == "d20" and not die.called
+            if fair and die.name in _HIGH_IS_GOOD and die.who in state.combatants:
+                assert isinstance(die, e.Rolled)
+                self.luck.setdefault(state[die.who].side, Luck()).faces.append(die.value)
+        match event:
+            case e.FightBegan():
+                self.number = event.number
+            case e.RoundBegan():
+                self._round(state)
+                self._mark(_fighting(state), event.round)
+            case e.FightEnded():
+                self.ended = event
+            case e.Personal(who=who) if who in state.combatants:
+                self._mark([beat.before[who]], max(0, state.round - 1), first=True)
+                self._mark([state[who]], max(1, state.round))
+                self._credit(event, state)
+
+    def _credit(self, event: e.Personal, state: State) -> None:
+        own, subject = self.tallies[event.who], state[event.who]
+        # One whom the players could not see earns a tally that nobody keeps.
+        source = self.tallies.get(getattr(event, "by", None) or "", Tally(subject))
+        match event:
+            case e.Attacked() if event.how != "confirm":
+                own.attacks += 1
+                own.hits += event.hit
+                self._round(state).attacks += 1
+                self._round(state).hits += event.hit
+            case e.Triggered(kind="critical"):
+                own.criticals += 1
+                self._round(state).criticals.append(subject.name)
+            case e.Triggered(kind="fumble"):
+                own.fumbles += 1
+                self._round(state).fumbles.append(subject.name)
+            case e.Damaged() if event.amount:
+                own.taken += event.amount
+                source.dealt += event.amount * (source is not own)
+                self._round(state).taken[subject.side] += event.amount
+            case e.Healed():
+                source.healed += event.amount
+            case e.StatusChanged(status="dead" | "dying"):
+                source.kills += event.status == "dead" and source is not own
+                self._round(state).fallen.append(subject.name)
+
+    def _round(self, state: State) -> Round:
+        return self.rounds.setdefault(state.round, Round(state.round))
+
+    def _mark(self, combatants: Iterable[Combatant], at: int, *, first: bool = False) -> None:
+        """Note how they stand. With `first`, only those who have not been seen before."""
+        for combatant in combatants:
+            if not (first and combatant.id in self.tallies):
+                tally = self.tallies.setdefault(combatant.id, Tally(combatant))
+                tally.combatant, tally.hit_points[at] = combatant, combatant.hp
+
+
+def _fighting(state: State) -> list[Combatant]:
+    return [combatant for combatant in state.in_order if not combatant.benched]
+
+
+def _starts_something(event: e.Event) -> bool:
+    plain_damage = isinstance(event, e.Damaged) and not event.cause
+    return plain_damage or isinstance(event, e.FightBegan | e.FightEnded | e.Attacked | e.Triggered)
+
+
+def ends_a_fight(entry: Entry) -> bool:
+    return any(isinstance(event, e.FightEnded) for event in entry.events)
+
+
+def fight_count(journal: Journal) -> int:
+    return len(journal.fight_starts())
+
+
+def fight_span(journal: Journal, number: int | None = None) -> range:
+    """The live commands of a fight (by default the last), from its setting up to its end."""
+    starts = journal.fight_starts()
+    if not starts and number is None:
+        return range(len(journal))
+    number = len(starts) if number is None else number
+    if not 1 <= number <= len(starts):
+        raise Refusal(f"there is no fight {number}; the save has {len(starts)}")
+
+    def past_end(start: int) -> int:
+        ends = (i for i in range(start, len(journal)) if ends_a_fight(journal.entry(i)))
+        return next(ends, len(journal) - 1) + 1
+
+    return range(past_end(starts[number - 2]) if number > 1 else 0, past_end(starts[number - 1]))
+
+
+def fight_report(journal: Journal, number: int | None = None, *, players: bool = False) -> Report:
+    span, report = fight_span(journal, number), Report(players)
+    for entry, before in journal.walk(span.start, span.stop):
+        if report.ended:  # an `end` before this fight was started
+            report = Report(players)
+        report.add(entry, before)
+    return report

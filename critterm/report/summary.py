@@ -1,0 +1,145 @@
+"""The fight report in words and rows, for the screen and for each export to lay out."""
+
+from typing import NamedTuple
+
+from critterm.combat.state import PARTY
+from critterm.report.lines import Line, Span, joined, line
+from critterm.report.passages import grouped
+from critterm.report.phrases import counted, name_list
+from critterm.report.roster import fates
+from critterm.report.statistics import D20_MEAN, Luck, Report, Round, Tally
+
+BARS = "▁▂▃▄▅▆▇█"
+CHART_WIDTH = 40
+_COLUMNS = ("Dealt", "Taken", "Healed", "Hits", "Crits", "Fumbles", "Kills")
+_NOTABLE_LUCK = 1.65
+"""Standard errors. One fair run in ten strays further."""
+
+
+class Series(NamedTuple):
+    """A combatant's hit points, or a group's together, at the start and after each round."""
+
+    name: str
+    top: int
+    values: list[int]
+    party: bool
+
+
+def heading(report: Report) -> str:
+    name = f"Fight {report.number}" if report.number else "Outside a fight"
+    length = counted(report.last_round, "round") + " so far" * (report.ended is None)
+    return " · ".join(filter(None, (name, report.title, length if report.number else "")))
+
+
+def table(report: Report) -> list[tuple[str, ...]]:
+    """A header and a row for each. The players' has the party alone, and no damage dealt."""
+    tallies = [it for it in report.tallies.values() if it.combatant.pc or not report.players]
+    rows = [("", *_COLUMNS), *map(_row, sorted(tallies, key=lambda it: not it.combatant.pc))]
+    return [(row[0], *row[2:]) for row in rows] if report.players else rows
+
+
+def _row(tally: Tally) -> tuple[str, ...]:
+    name = tally.combatant.name + " (dead)" * tally.combatant.dead
+    hits = f"{tally.hits}/{tally.attacks}" if tally.attacks else 0
+    figures = (
+        tally.dealt,
+        tally.taken,
+        tally.healed,
+        hits,
+        tally.criticals,
+        tally.fumbles,
+        tally.kills,
+    )
+    return (name, *(str(it or "-") for it in figures))
+
+
+def series(report: Report) -> list[Series]:
+    """Those whose hit points are known. The players know no monster's."""
+    known = (it for it in report.tallies.values() if it.combatant.max_hp)
+    found = []
+    for name, members in grouped(known, lambda it: it.combatant.group or it.combatant.name).items():
+        values = [0] * (max(1, report.last_round) + 1)
+        for member in members:
+            hp = 0
+            for number in range(len(values)):
+                hp = member.hit_points.get(number, hp)
+                values[number] += max(0, hp)
+        top = sum(it.combatant.max_hp or 0 for it in members)
+        label = f"{name} ×{len(members)}" if len(members) > 1 else members[0].combatant.name
+        found.append(Series(label, top, values, members[0].combatant.side == PARTY))
+    return sorted(found, key=lambda it: not it.party)
+
+
+def sections(report: Report) -> dict[str, list[Line]]:
+    """The parts that are prose, by heading."""
+    ended = report.ended
+    outcome = ended and joined(". ", (fates(ended.defeated), f"{ended.xp:,} XP" * bool(ended.xp)))
+    wounds = report.open_wounds.items()
+    found = {
+        "Outcome": [outcome] if outcome else [],
+        "Rounds": [_round(it) for it in report.rounds.values()],
+        "Wounds still open": [line(Span(name, "name"), ": ", ", ".join(it)) for name, it in wounds],
+        "Luck of the d20": [_luck(side, luck) for side, luck in report.luck.items()],
+    }
+    return {title: lines for title, lines in found.items() if lines}
+
+
+def _round(summary: Round) -> Line:
+    told = (
+        f"{summary.hits} of {summary.attacks} hit" * bool(summary.attacks),
+        ", ".join(f"{side} took {amount}" for side, amount in summary.taken.items()),
+        Span(f"critical by {name_list(summary.criticals)}" * bool(summary.criticals), "critical"),
+        Span(f"fumble by {name_list(summary.fumbles)}" * bool(summary.fumbles), "warning"),
+        Span(f"down: {name_list(summary.fallen)}" * bool(summary.fallen), "bad"),
+    )
+    name = Span(f"Round {summary.number}" if summary.number else "Before the start", "heading")
+    return line(name, ": ", joined("; ", told) or Span("no blows", "dim"))
+
+
+def _luck(side: str, luck: Luck) -> Line:
+    verdict = Span("about as expected", "dim")
+    if abs(luck.deviations) >= _NOTABLE_LUCK:
+        verdict = Span("lucky", "good") if luck.deviations > 0 else Span("unlucky", "bad")
+    rolls = counted(len(luck.faces), "roll")
+    return line(f"{side.capitalize()}: {luck.mean:.1f} over {rolls}, to {D20_MEAN}; ", verdict)
+
+
+def sparkline(it: Series) -> str:
+    """A long fight is sampled, and a short one stretched, to about CHART_WIDTH."""
+    count = len(it.values)
+    width = min(count * min(4, max(1, CHART_WIDTH // count)), CHART_WIDTH)
+    picks = (
+        x * count // width if width >= count else x * (count - 1) // (width - 1)
+        for x in range(width)
+    )
+    heights = (min(it.values[pick], it.top) * len(BARS) / it.top for pick in picks)
+    return "".join(BARS[max(0, round(height) - 1)] if height else "." for height in heights)
+
+
+def as_lines(report: Report) -> list[Line]:
+    """The whole report as fixed-width text."""
+    from rich.cells import cell_len, set_cell_size
+
+    header, *rows = table(report)
+    charted = series(report)
+    width = max(map(cell_len, (*(row[0] for row in rows), *(it.name for it in charted), "")))
+
+    def padded(row: tuple[str, ...]) -> str:
+        cells = (
+            cell.rjust(max(len(title), 5) + 2)
+            for cell, title in zip(row[1:], header[1:], strict=True)
+        )
+        return set_cell_size(row[0], width) + "".join(cells)
+
+    lines: list[Line] = [line(Span(heading(report), "heading")), ()]
+    lines += [line(Span(padded(header), "dim")), *(line(padded(row)) for row in rows)]
+    if charted:
+        lines += [(), line(Span("Hit points, round by round", "heading"))]
+    for it in charted:
+        bars = Span(sparkline(it), "good" if it.party else "bad")
+        lines.append(
+            line(set_cell_size(it.name, width), "  ", bars, f"  {it.values[0]} → {it.values[-1]}")
+        )
+    for title, told in sections(report).items():
+        lines += [(), line(Span(title, "heading")), *told]
+    return lines
