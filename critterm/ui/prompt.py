@@ -113,10 +113,16 @@ class Prompt:
             self.editor.before += "" if word.endswith(("=", "/", " ")) else " "
             self._offer, self._chosen = None, -1
 
+    @property
+    def _lists_options(self) -> bool:
+        """Until something is typed, an example says more than a list."""
+        hint_first = self.whole_hint or (self.hint and not self.editor.text)
+        return bool(self._offered().options) and not hint_first
+
     def guide(self, width: int) -> Row:
         """The row above the prompt."""
         offer = self._offered()
-        if self.whole_hint or not offer.options:
+        if not self._lists_options:
             return self.hint or said(offer.hint, "dim")
         first = max(self._chosen - 2, 0)
         row: Row = (("Tab ", "key"),)
@@ -132,7 +138,7 @@ class Prompt:
         # While options take the row above, the line's form goes in the room left here.
         usage = self.hint or said(offer.hint, "dim")
         room = width - width_of(row) - 3
-        if offer.options and not self.whole_hint and room > 10:
+        if self._lists_options and room > 10:
             size = min(width_of(usage), room)
             return fit(row, width - size - 1) + fit(usage, size)
         return row
