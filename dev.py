@@ -7,6 +7,7 @@ python3 dev.py lint     ruff, mypy and import-linter
 python3 dev.py bench    the benchmarks
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -38,6 +39,7 @@ def set_up(extra: str) -> None:
     subprocess.run(
         [PROGRAMS / "python", *install, f".[{extra}]" if extra else "."], cwd=ROOT, check=True
     )
+    compileall.compile_dir(ROOT / "critterm", quiet=1)  # pip does this for all but editable code
     stamp.write_text(wanted, "utf-8")
 
 

@@ -1,10 +1,12 @@
 """Print every figure as Markdown. `--quick` leaves out the save of 100,000 commands."""
 
+import compileall
 import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import critterm
 from benchmarks import batch, campaigns, screen
 from benchmarks.library_replay import replay_seconds
 
@@ -115,6 +117,8 @@ def the_rest(small, long, folder):
 
 
 def main():
+    # An installed package has its bytecode, whatever PYTHONDONTWRITEBYTECODE says.
+    compileall.compile_dir(Path(critterm.__file__).parent, quiet=1)
     # Beside the checkout, since a temporary folder may be in memory, where fsync is free.
     with TemporaryDirectory(dir=Path.cwd(), prefix=".bench-") as name:
         folder = Path(name)

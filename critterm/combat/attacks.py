@@ -101,11 +101,11 @@ def try_trigger(scene: Scene, kind: Kind, trigger: Trigger | None, swing: Swing 
         chance = scene.amount(trigger.chance, "amount", "the chance")
         what = "fumble chance" if kind == "fumble" else "critical chance"
         stands = trials.percent_chance(play, scene.roller, what, chance)
-    run(scene, trigger.always)
     if stands:
         suffer(scene, kind, trigger)
     else:
         run(scene, trigger.unconfirmed)
+    run(scene, trigger.always)
 
 
 def exert(play: Play, who: Id) -> None:
@@ -179,6 +179,8 @@ def _rolled(
     if ac is not None and skill is not None:
         needed, added = terms(ac, skill)
         purpose += f", needs {needed - figures.total(added)}"
+    else:
+        purpose += " (or call it: ac4, yes, no)"
     rolled = play.die(name, who, trials.pool_of(_D20[edge]), purpose, ("outcome", "ac"))
     call = parse_call(rolled.called) if rolled.called else None
     roll = roll.but(edge=edge, natural=None if call else rolled.value)

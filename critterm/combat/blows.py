@@ -122,6 +122,8 @@ def _total(play: Play, blow: Blow) -> tuple[int, str]:
     if times != 1:
         working = f"({working}) × {times}" if len(terms) > 1 else f"{working} × {times}"
     working += "".join(f"{term:+}" if times == 1 else f" {term:+}" for term in outside if term)
+    if blow.shape.base == "max":
+        working = f"max {working}"
     exact = int(sum(inside) * times) + sum(outside)
     least = 0 if throws[0].called and not exact else 1
     if exact < least:

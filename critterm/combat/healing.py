@@ -105,11 +105,15 @@ def _aim(
         return next(iter(closable), None)
     numbered = [*patient.wounds, *(it for it in closable if not it.injury)]
     by_number = {str(numbered.index(it) + 1): it for it in closable}
-    options = {
-        number: it.label + (" (gives no hp)" if it.injury and it.injury.exclusive else "")
-        for number, it in by_number.items()
-    }
+    options = {number: _as_option(it) for number, it in by_number.items()}
     return by_number.get(play.choose("wound", who, "which wound?", options | {NO_WOUND: "hp only"}))
+
+
+def _as_option(lasting: Lasting) -> str:
+    if not (injury := lasting.injury):
+        return lasting.label
+    words = (injury.side, injury.part, injury.grade, "(gives no hp)" * injury.exclusive)
+    return " ".join(filter(None, words))
 
 
 def _lower_bleeding(play: Play, who: Id, lasting: Lasting, to: str | None, why: str) -> None:

@@ -113,7 +113,7 @@ def ambiguous(word: str, matches: Iterable[str]) -> Refusal:
 
 def by_prefix(kind: str, text: str, known: Iterable[str]) -> str:
     """A keyword from any start of it that is unambiguous."""
-    word, options = text.casefold(), list(known)
+    word, options = text.casefold(), sorted(known) if isinstance(known, set) else list(known)
     found = [it for it in options if it == word] or [it for it in options if it.startswith(word)]
     if len(found) > 1 and word:
         raise ambiguous(text, found)

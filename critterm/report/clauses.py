@@ -1,4 +1,4 @@
-"""One event in a few words, with every die that fed it. The subject's name is left to the caller."""
+"""One event in a few words, with every die that fed it. The caller names the subject."""
 
 from collections.abc import Sequence
 
@@ -228,7 +228,7 @@ def damage_dealt(beats: Sequence[Beat]) -> Line:
     dice = dice_words(die for beat in beats for die in beat.dice)
     victim = beats[-1].after[events[0].who]
     if isinstance(victim, Glimpse):
-        return joined(", ", (dice, Span(victim.health.replace("dead", "damage"), "bad")))
+        return joined(", ", (dice, Span(victim.health, "bad")))
     amount = sum(event.amount for event in events)
     cause = f"from {events[0].cause}" if events[0].cause else "damage"
     sums = [event.sum or str(event.amount) for event in events]

@@ -49,6 +49,8 @@ def health_words(combatant: Combatant) -> str:
         return combatant.health
     if combatant.status in ("dead", "dying", "stable"):
         return "dead" if combatant.dead else "down"
+    if combatant.max_hp is not None and combatant.hp <= 0 and combatant.status == "up":
+        return "felled"  # between the blow and the status that follows from it
     if combatant.hp >= (combatant.max_hp or 0):
         return "unhurt"
     near = combatant.max_hp is not None and combatant.hp * NEAR_DEATH <= combatant.max_hp
@@ -142,7 +144,9 @@ def public_beats(entry: Entry, state: State) -> list[Beat]:
     for beat in beats_of(entry.events, state):
         if event := _public_event(beat):
             dice = tuple(die for die in beat.dice if _may_see(die, beat))
-            found.append(Beat(event, dice, views.of(beat.before), views.of(beat.after)))
+            # One who has just appeared has no past that the players know of.
+            before = beat.after if isinstance(event, e.Edited) else beat.before
+            found.append(Beat(event, dice, views.of(before), views.of(beat.after)))
     return found
 
 

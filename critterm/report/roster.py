@@ -61,8 +61,12 @@ def initiative(beats: Sequence[Beat]) -> list[Line]:
             rolls[-1][1].append(beat)
         else:
             rolls.append((count, [beat]))
-    told = (line(_names(group), " ", _count(count, _dice(group))) for count, group in rolls)
-    return [line("Initiative: ", joined(", ", told))]
+    told = []
+    for count, group in rolls:
+        names = _names(group)
+        gap = ": " if names.text[-1].isdigit() else " "  # `Orc 8 1` would be a riddle
+        told.append(line(names, gap, _count(count, _dice(group))))
+    return [line("Initiative: ", joined("; ", told))]
 
 
 def _count(count: str, dice: Sequence[Answer]) -> Line:

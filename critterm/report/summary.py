@@ -9,7 +9,7 @@ from critterm.report.phrases import counted, name_list
 from critterm.report.roster import fates
 from critterm.report.statistics import D20_MEAN, Luck, Report, Round, Tally
 
-BARS = "▁▂▃▄▅▆▇█"
+BARS = "▁▂▃▄▅▆▇"
 CHART_WIDTH = 40
 _COLUMNS = ("Dealt", "Taken", "Healed", "Hits", "Crits", "Fumbles", "Kills")
 _NOTABLE_LUCK = 1.65
@@ -50,7 +50,7 @@ def _row(tally: Tally) -> tuple[str, ...]:
         tally.fumbles,
         tally.kills,
     )
-    return (name, *(str(it or "-") for it in figures))
+    return (name, *(str(it or "·") for it in figures))
 
 
 def series(report: Report) -> list[Series]:
@@ -60,7 +60,7 @@ def series(report: Report) -> list[Series]:
     for name, members in grouped(known, lambda it: it.combatant.group or it.combatant.name).items():
         values = [0] * (max(1, report.last_round) + 1)
         for member in members:
-            hp = 0
+            hp = member.hit_points[min(member.hit_points)]  # a latecomer as it arrived
             for number in range(len(values)):
                 hp = member.hit_points.get(number, hp)
                 values[number] += max(0, hp)
@@ -97,11 +97,14 @@ def _round(summary: Round) -> Line:
 
 
 def _luck(side: str, luck: Luck) -> Line:
-    verdict = Span("about as expected", "dim")
+    verdict = Span("fair", "dim")
     if abs(luck.deviations) >= _NOTABLE_LUCK:
         verdict = Span("lucky", "good") if luck.deviations > 0 else Span("unlucky", "bad")
     rolls = counted(len(luck.faces), "roll")
-    return line(f"{side.capitalize()}: {luck.mean:.1f} over {rolls}, to {D20_MEAN}; ", verdict)
+    return line(
+        f"{side.capitalize()}: averaged {luck.mean:.1f} over {rolls} ({D20_MEAN} expected), ",
+        verdict,
+    )
 
 
 def sparkline(it: Series) -> str:

@@ -27,6 +27,8 @@ def place(part: str, located: Region | None) -> tuple[str, Region]:
     """
     if part == "limb":
         return PARTS[located or "arm"][0], located or "arm"
+    if part == "foreleg":
+        return "leg", "foreleg"
     names = part.split("/")
     if located:
         for name in names:

@@ -11,6 +11,7 @@ from critterm.language.arguments import Arguments
 from critterm.language.names import ambiguous
 from critterm.language.registry import verb
 from critterm.rules import effects as fx
+from critterm.rules.body import PARTS
 
 _ACTIONS = {
     "stand": "Get up from prone.",
@@ -90,7 +91,7 @@ def raise_dead(words: Arguments) -> Command:
 )
 def wound(words: Arguments) -> Command:
     targets, side = words.several(), words.flag("left", "right")
-    part = words.take("the part").text.lower()
+    part = words.keyword("part", {*PARTS, *(part for names in PARTS.values() for part in names)})
     grade = words.keyword("grade", words.context.rules.grades) if words.plain else "wounded"
     return care.Apply(
         targets=targets, effects=(fx.Wound.checked({"wound": part, "grade": grade, "side": side}),)

@@ -1,0 +1,100 @@
+"""The log and the wound card, as a DM reads them."""
+
+import pytest
+
+from critterm.report.card import card
+from critterm.report.lines import plain
+
+DUEL = """
+initiative keep
+add Ash pc hp=16 ac=3 thac0=18 armor=plate save=14 dmg=1d8+2 init=7
+add Brute hp=30 ac=5 thac0=17 dmg=1d10 type=bludgeoning weapon_size=L init=4
+start
+"""
+CRITICAL = (
+    "attack Brute Ash hit=20 confirm=18 save=3 location=6 effect=95 damage=6 item=12 recovery=7"
+)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("attack Ash Brute hit=12", "Ash misses Brute: d20 12*, needs 13"),
+        ("attack Ash Brute hit=13 damage=5", "d8 5*, 5+2 = 7 damage, 30 → 23"),
+        ("attack Ash Brute rear hit=11", "d20 11* +2 rear = 13"),
+        ("attack Ash Brute hit=20 confirm=2", "Max 8+2 = 10 damage"),
+        ("damage Brute 9 half", "9 halved = 4 damage"),
+        (CRITICAL, "6 × 2 = 12 damage, 16 → 4"),
+        (CRITICAL, "AC 3 → 6"),
+        (CRITICAL, "Ash: 4 hp, AC 6, -2 to hit, half move, until cure light wounds"),
+        (f"{CRITICAL}\nattack Ash Brute hit=14", "-2 Torso struck = 12"),
+        ("condition Ash stunned 2 rounds\nnext", "Ash's turn: stunned 2 rounds"),
+        ("damage Brute 1\nundo", "Undid #5 damage Brute 1"),
+    ],
+)
+def test_what_the_log_says(given, line, said):
+    assert said in given(DUEL).play(line).said
+
+
+def test_every_face_is_shown(given):
+    fight = given("roll 4d6kh3")
+    (rolled,) = fight.events("rolled")
+    assert f"({' '.join(map(str, rolled.faces))})" in fight.said
+
+
+def test_a_volley_is_summed_up_and_its_critical_told_in_full(given):
+    fight = given(DUEL).play("set Ash hp=90\nadd Rat x5 hp=2 thac0=15")
+    fight.play(
+        "attack rats Ash hit=3,12,20,4,13 confirm=19 save=2 location=6 effect=10 damage=1,2,3"
+    )
+    assert "Rat 3 crits Ash" in fight.said
+    assert "2 of 4 hit" in fight.said
+
+
+def test_the_card_says_where_how_bad_what_it_costs_and_what_cures_it(given):
+    fight = given(DUEL).play(CRITICAL)
+    shown = card(fight.state, fight.combatant("Ash"))
+    text = "\n".join(map(plain, (*shown.summary, *shown.details)))
+    for words in (
+        "Torso struck",
+        "½ move",
+        "cure light",
+        "4 days' rest",
+        "AC 6 (was 3)",
+        ":repair",
+    ):
+        assert words in text
+    assert shown.hurt == {("torso", None): 2}
+
+
+def test_a_preview_names_what_changes_and_what_is_skipped(given):
+    fight = given(DUEL).play(f"{CRITICAL}\nattack Ash Brute hit=14 damage=5\nrepair Ash")
+    fight.play("amend 5 save=17")
+    for words in ("#6 Ash now hits Brute", "#7 is skipped", "4 → 6 hp", "torso struck gone"):
+        assert words in fight.said
+
+
+def test_keep_leaves_later_hits_and_misses_as_played(given):
+    fight = given(DUEL).play(f"{CRITICAL}\nattack Ash Brute hit=14 damage=5\namend 5 save=17 keep")
+    assert (fight["Brute"]["hp"], fight.wounds("Ash")) == (30, [])
+
+
+@pytest.mark.parametrize(
+    ("played", "amended", "hit_points"),
+    [
+        ("damage Ash 5", "damage=2", (14, 30)),
+        ("damage Ash 5", "target=Brute", (16, 25)),
+        ("damage Ash 2d6 damage=9", "amount=3", (13, 30)),
+        ("damage Ash 5", "as damage Brute 1", (16, 29)),
+        ("attack Ash Brute hit=12 damage=4", "+1", (16, 24)),
+        ("add Rat hp=3\nkill Rat", "as note nothing", (16, 30)),
+    ],
+)
+def test_ways_to_amend(given, played, amended, hit_points):
+    fight = given(DUEL).play(f"{played}\namend 5 {amended}")
+    assert (fight["Ash"]["hp"], fight["Brute"]["hp"]) == hit_points
+
+
+def test_a_forgotten_bless_turns_a_miss_into_a_hit(given):
+    fight = given(DUEL).play("attack Ash Brute hit=12 damage=4")
+    assert fight.play("insert 5 condition pcs bless 6 rounds hit=+1")["Brute"]["hp"] == 24
