@@ -151,9 +151,10 @@ class _Parser:
         token = self.tokens.pop()
         if token.isdigit():
             return self.number(token)
-        if match := _DICE.fullmatch(token):
-            return Pool((self.dice(match),))
-        self.refuse(f"unexpected {token}")
+        match = _DICE.fullmatch(token)
+        if not match:
+            self.refuse(f"unexpected {token}")
+        return Pool((self.dice(match),))
 
     def number(self, digits: str) -> int:
         if int(digits) > MAX_NUMBER:

@@ -58,7 +58,8 @@ def test_2e_attacks(given, script, damage):
         ("attack Ash Brute hit=20 confirm=10 damage=5,3", 7),
         ("attack Ash Brute hit=20 confirm=11 damage=5,3", 12),
         (
-            "set Ash crit=19-20/x3 extra=1d6\nattack Ash Brute hit=19 confirm=11 damage=5,3,1 extra=2",
+            "set Ash crit=19-20/x3 extra=1d6\n"
+            "attack Ash Brute hit=19 confirm=11 damage=5,3,1 extra=2",
             17,
         ),
         ("set Ash crit=18-20\nset Brute ac=25\nattack Ash Brute hit=19 confirm=20 damage=5,3", 0),

@@ -176,6 +176,6 @@ def test_a_refusal_that_is_no_failed_write_is_only_a_message(duel):
 @pytest.mark.parametrize(("answer", "left"), [("", "arm"), ("2", "torso")])
 def test_a_choice_lists_its_options_and_enter_takes_the_first(table_of, answer, left):
     table = table_of(DUEL + "wound Mira torso struck\nwound Mira left arm struck")
-    assert "1 Torso struck (Enter)" in table.press("Clight amount=8<enter>").text
+    assert "1 torso struck (Enter)" in table.press("Clight amount=8<enter>").text
     table.press(f"{answer}<enter>")
     assert [wound.injury.part for wound in table["Mira"].wounds] == [left]
