@@ -17,6 +17,7 @@ from critterm.combat.scene import Scene
 from critterm.combat.sheet import Weapon
 from critterm.combat.state import Combatant
 from critterm.dice.calls import parse_call
+from critterm.rules.amounts import names_in
 from critterm.rules.ruleset import Trigger
 
 MAX_EXTRA_ATTACKS = 10
@@ -187,18 +188,32 @@ def _rolled(
 
     if call and call.kind == "outcome":
         return roll.but(hit=bool(call.value))
+    if None in (ac, skill) and roll.natural in (1, 20) and not _reads_margin(play, roll):
+        return roll.but(hit=roll.natural == 20)
+    shown = trials.worded(rolled, [("", own_bonus or (ascending and skill) or 0), *parts])
+    question = f"does {shown} {'confirm against' if name == 'confirm' else 'hit'} {victim.name}?"
     if ac is None:
-        ac = lookup.figure_or_outcome(play, victim.id, "ac", "hit?")
+        ac = lookup.figure_or_outcome(play, victim.id, "ac", question)
     if isinstance(ac, bool):
         return roll.but(hit=ac)
     if call and call.kind == "ac":
         actual = figures.adjusted_ac(ac, better_by, play.state.game)
         return roll.but(hit=call.value >= actual if ascending else call.value <= actual)
     if skill is None:
-        skill = 0 if call and ascending else lookup.figure_or_outcome(play, who, skill_name, "hit?")
+        skill = (
+            0 if call and ascending else lookup.figure_or_outcome(play, who, skill_name, question)
+        )
     if isinstance(skill, bool):
         return roll.but(hit=skill)
     return _judged(roll, rolled, *terms(ac, skill))
+
+
+def _reads_margin(play: Play, roll: Attacked) -> bool:
+    """Whether the trigger for a natural 1 or 20 depends on the number that was needed."""
+    trigger = play.rules.critical if roll.natural == 20 else play.rules.fumble
+    if trigger is None or roll.how == "confirm":
+        return False
+    return "needed" in names_in(f"{trigger.when} {trigger.chance}")
 
 
 def _judged(roll: Attacked, rolled: Rolled, needed: int, parts: list[Part]) -> Attacked:

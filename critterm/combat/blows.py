@@ -122,7 +122,7 @@ def _total(play: Play, blow: Blow) -> tuple[int, str]:
     if times != 1:
         working = f"({working}) × {times}" if len(terms) > 1 else f"{working} × {times}"
     working += "".join(f"{term:+}" if times == 1 else f" {term:+}" for term in outside if term)
-    if blow.shape.base == "max":
+    if blow.shape.base == "max" and not throws[0].called:
         working = f"max {working}"
     exact = int(sum(inside) * times) + sum(outside)
     least = 0 if throws[0].called and not exact else 1
@@ -164,16 +164,20 @@ def _throw(play: Play, blow: Blow) -> Throw:
 
 def _top(play: Play, blow: Blow) -> Throw:
     dice = damage_dice(play, blow)
-    if dice is None and (called := _called(play, blow, "maximum damage, bonuses included")):
-        return called
+    if dice is None:
+        if most := _called(play, blow, "maximum damage, bonuses included", "maximum"):
+            return most
+        if rolled := _called(play, blow, None):
+            lookup.assume(play, _roller(blow), "maximum", rolled.total)
+            return rolled
     dice = dice or _assumed_dice(play, blow)
     return _with_bonuses(play, blow, dice, rolling.maximum(parse(dice)))
 
 
-def _called(play: Play, blow: Blow, purpose: str | None) -> Throw | None:
+def _called(play: Play, blow: Blow, purpose: str | None, name: str = "damage") -> Throw | None:
     """Where there are no dice, a typed value is the total. Only a player is asked for one."""
     who = _roller(blow)
-    total = play.called_total("damage", who, purpose if play[who].pc else None)
+    total = play.called_total(name, who, purpose if play[who].pc else None)
     return None if total is None else Throw(total, called=True)
 
 

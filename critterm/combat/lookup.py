@@ -47,7 +47,7 @@ def figure_or_outcome(play: Play, who: Id, name: str, outcome: str | None) -> in
     if (value := known(play, who, name)) is not None:
         return value
     meaning = FIELD_HELP.get(name, "maximum hit points")
-    prompt = f"{play[who].name}: {meaning} ({name})?" + (f" Or y/n: {outcome}" if outcome else "")
+    prompt = f"{play[who].name}'s {meaning}?" + (f" Or y/n: {outcome}" if outcome else "")
 
     def read(text: str) -> Chose:
         call = parse_call(text)

@@ -47,6 +47,12 @@ def total_of(rolled: Rolled, parts: Sequence[Part]) -> tuple[int, tuple[Part, ..
     return rolled.value + figures.total(counted), counted
 
 
+def worded(rolled: Rolled, parts: Sequence[Part]) -> str:
+    """A roll as it is put to a player, who knows what it needs."""
+    total, counted = total_of(rolled, parts)
+    return f"a roll of {total} ({rolled.value} on the die)" if counted else f"a roll of {total}"
+
+
 def attempt(play: Play, trial: Trial) -> Tested:
     purpose = trial.what
     figure = lookup.known(play, trial.who, trial.figure) if trial.figure else 0
@@ -57,9 +63,10 @@ def attempt(play: Play, trial: Trial) -> Tested:
     if rolled.called in ("yes", "no"):
         figure = rolled.called == "yes"
     elif figure is None:
-        figure = lookup.figure_or_outcome(
-            play, trial.who, trial.figure or "", f"{trial.what} made?"
-        )
+        roll = worded(rolled, _terms(trial, 0)[1])
+        against = "" if trial.dc is None else f", before their bonus, at DC {trial.dc}"
+        question = f"does {roll}{against} make the {trial.what}?"
+        figure = lookup.figure_or_outcome(play, trial.who, trial.figure or "", question)
     if isinstance(figure, bool):
         tested = Tested(who=trial.who, what=trial.what, passed=figure)
     else:

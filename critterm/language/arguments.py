@@ -19,7 +19,7 @@ from critterm.rules.timing import UNITS
 DIE_NAMES = (
     "hit", "confirm", "chance", "save", "location", "effect", "damage", "extra", "item", "check",
     "duration", "bleed", "amount", "recovery", "init", "hp", "morale", "roll", "number", "side",
-    "who", "direction", "distance",
+    "who", "direction", "distance", "maximum",
 )  # fmt: skip
 MAX_NAME_WORDS = 6
 

@@ -8,7 +8,7 @@ from critterm.combat.lasting import Lasting
 from critterm.combat.state import Combatant
 from critterm.report import afflictions
 from critterm.report.beats import Beat
-from critterm.report.lines import Line, Span, joined, line
+from critterm.report.lines import Line, Span, joined, line, plain
 from critterm.report.phrases import (
     ac_words,
     bracketed,
@@ -75,6 +75,8 @@ def clause(beat: Beat) -> Line:
             return damaged([beat])
         case e.Healed():
             return healed([beat])
+        case e.Edited() if all(isinstance(die, e.Chose) for die in beat.dice):
+            return line(event.summary)  # a figure that was asked for says it all
         case e.Totalled():
             total = Span(str(event.total), "heading")
             return line(f"roll {event.notation} = ", total, bracketed(dice_words(beat.dice)))
@@ -235,6 +237,8 @@ def damage_dealt(beats: Sequence[Beat]) -> Line:
     working = ""
     if any(event.sum for event in events):
         working = " + ".join(f"({it})" if len(sums) > 1 and not it.isdigit() else it for it in sums)
+    if plain(dice) == f"called {amount}!" and not working:
+        return line(Span("called ", "die"), Span(f"{amount} {cause}", "bad"))
     result = line(working and f"{working} = ", Span(f"{amount} {cause}", "bad"))
     return joined(", ", (dice, result))
 

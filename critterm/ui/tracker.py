@@ -234,6 +234,10 @@ class Tracker:
         out = sum(map(figures.is_passed_over, members))
         counts = ((hurt, "hurt"), (out, "out"))
         words = said(", ".join(f"{count} {word}" for count, word in counts if count), "warning")
+        # What the whole group shares, such as surprise or sleep, says more than a count.
+        tags = row_tags(self.state, members[0], players=self.players)
+        if tags and all(row_tags(self.state, it, players=self.players) == tags for it in members):
+            words = tags
         if self.players:
             return words
         hp, most = sum(max(it.hp, 0) for it in members), sum(it.max_hp or 0 for it in members)

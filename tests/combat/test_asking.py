@@ -82,6 +82,23 @@ def test_the_outcome_will_do_instead_of_the_figure(given):
     assert fight.combatant("Ash").sheet.dexterity is None
 
 
+def test_the_question_shows_the_roll_that_it_is_about(given):
+    fight = given("add Ash pc\nadd Brute hp=9 dmg=1d4", asks=True)
+    (question,) = converse(fight, "attack Brute Ash +2 hit=15", "n")
+    assert "does a roll of 17 (15 on the die) hit Ash?" in question.prompt
+
+
+def test_a_natural_20_needs_no_figure_to_hit(given):
+    fight = given("rules 2e\nadd Ash pc\nadd Brute hp=9", asks=True)
+    assert converse(fight, "attack Ash Brute hit=20 damage=4!") == []
+
+
+def test_a_called_roll_is_not_taken_for_the_maximum(given):
+    fight = given("add Ash pc\nadd Brute hp=30", asks=True)
+    (question,) = converse(fight, "attack Ash Brute hit=20 confirm=no damage=4!", "11")
+    assert ("maximum" in question.prompt, fight["Brute"]["hp"]) == (True, 19)
+
+
 def test_called_results_need_no_figures_at_all(given):
     fight = given("add Ash pc\nadd Brute hp=20 ac=5", asks=True)
     assert converse(fight, "attack Ash Brute hit=ac4 damage=9") == []
