@@ -191,6 +191,8 @@ def _rolled(
     if None in (ac, skill) and roll.natural in (1, 20) and not _reads_margin(play, roll):
         return roll.but(hit=roll.natural == 20)
     shown = trials.worded(rolled, [("", own_bonus or (ascending and skill) or 0), *parts])
+    if call and call.kind == "ac":
+        shown = f"a hit on AC {call.value}"
     question = f"does {shown} {'confirm against' if name == 'confirm' else 'hit'} {victim.name}?"
     if ac is None:
         ac = lookup.figure_or_outcome(play, victim.id, "ac", question)

@@ -75,8 +75,6 @@ def clause(beat: Beat) -> Line:
             return damaged([beat])
         case e.Healed():
             return healed([beat])
-        case e.Edited() if all(isinstance(die, e.Chose) for die in beat.dice):
-            return line(event.summary)  # a figure that was asked for says it all
         case e.Totalled():
             total = Span(str(event.total), "heading")
             return line(f"roll {event.notation} = ", total, bracketed(dice_words(beat.dice)))

@@ -1,5 +1,6 @@
 """Runs of events as lines: one subject's story, a crowd's, or a long stretch of time."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ K = TypeVar("K", bound=Hashable)
 WIDTH = 72
 """What the log leaves for words in 80 columns. Longer lines are left to the medium to wrap."""
 
+_FOR_ALL = ("damage", "amount", "duration")
 # These read on from a name (`Ogre dies`); anything else follows a colon.
 _VERBS = (e.StatusChanged, e.Cast, e.Delayed, e.Healed, e.Noted)
 # These go on with the sentence before them.
@@ -66,9 +68,14 @@ def happenings(beats: Sequence[Beat]) -> list[Line]:
     subjects = {beat.who for beat in beats if beat.who and not isinstance(beat.event, e.Noted)}
     if len(subjects) < 2 or any(isinstance(b.event, e.RowRolled | e.Triggered) for b in beats):
         return packed(sentences(beats))
-    # Dice that are nobody's, such as a fireball's, are told once for all.
-    shared = [die for beat in beats if beat.who for die in beat.dice if die.who is None]
-    own = [b._replace(dice=tuple(d for d in b.dice if d.who)) if b.who else b for b in beats]
+    # A die that was thrown once for all, such as a fireball's, is told apart from its victims.
+    thrown = Counter(die.name for beat in beats for die in beat.dice)
+    once = {name for name in _FOR_ALL if thrown[name] == 1}
+    shared = [die for beat in beats if beat.who for die in beat.dice if die.name in once]
+    own = [
+        b._replace(dice=tuple(d for d in b.dice if d.name not in once)) if b.who else b
+        for b in beats
+    ]
     tests = grouped((b for b in own if isinstance(b.event, e.Tested)), _test_name)
     common = {what: group for what, group in tests.items() if len(group) > 1}
     rest = [beat for beat in own if _test_name(beat) not in common]
@@ -107,10 +114,17 @@ def _crowd(beats: Sequence[Beat]) -> Line:
     """Each subject's lot, with those who fare alike named together."""
     alike: dict[Line, list[str]] = {}
     for who, own in grouped(beats, lambda beat: beat.who).items():
-        words = joined(", ", (words for _, words in clauses.clauses(own)))
+        told = clauses.clauses(own)
+        if any(isinstance(it.event, e.StatusChanged) and it.event.status == "dead" for it in own):
+            # The dead fare alike, whatever their hit points were.
+            told = [
+                (b, clauses.damage_dealt([b]) if isinstance(b.event, e.Damaged) else it)
+                for b, it in told
+            ]
+        words = joined(", ", (words for _, words in told))
         alike.setdefault(words, []).append(name_of(own[0].before, who))
-    told = (line(Span(name_list(names), "name"), ": ", words) for words, names in alike.items())
-    return joined("; ", told)
+    lots = (line(Span(name_list(names), "name"), ": ", words) for words, names in alike.items())
+    return joined("; ", lots)
 
 
 def stretch(beats: Sequence[Beat]) -> list[Line]:

@@ -53,7 +53,8 @@ def departures(beats: Sequence[Beat]) -> list[Line]:
 def initiative(beats: Sequence[Beat]) -> list[Line]:
     """Those who share a roll are named together."""
     rolls: list[tuple[str, list[Beat]]] = []
-    for beat in beats:
+    last = {beat.who: beat for beat in beats}
+    for beat in (it for it in beats if it.dice or last[it.who] is it):
         assert isinstance(beat.event, e.InitiativeSet)
         shift = f"{beat.event.shift:+}" if beat.event.shift else ""
         count = f"{beat.event.init}{shift}"

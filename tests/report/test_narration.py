@@ -51,6 +51,11 @@ def test_a_volley_is_summed_up_and_its_critical_told_in_full(given):
     assert "2 of 4 hit" in fight.said
 
 
+def test_a_fireball_s_dice_are_told_once_and_its_dead_together(given):
+    fight = given(DUEL).play("add Rat x3 hp=1,2,3\ndamage rats,Ash 2d6 damage=8")
+    assert "2d6 8*. Rat 1-3: 8 damage, dies; Ash: 8 damage, 16 → 8" in fight.said
+
+
 def test_the_card_says_where_how_bad_what_it_costs_and_what_cures_it(given):
     fight = given(DUEL).play(CRITICAL)
     shown = card(fight.state, fight.combatant("Ash"))
