@@ -34,6 +34,8 @@ def cast_cure(play: Play, who: Id, name: str, cure: Cure, aim: Id | None, by: Id
         amount = (play[who].max_hp or 0) - play[who].hp + play[who].nonlethal
     elif cure.dice and not spent_on_bone:
         amount = play.roll("amount", by or who, cure.dice, cure.title)
+    # Wounds close first, to lift any cap, but the dice belong beside the hit points.
+    dice = play.take_back_dice()
 
     def progress(need: Need) -> Need | None:
         if need.kind == "pool":
@@ -61,6 +63,7 @@ def cast_cure(play: Play, who: Id, name: str, cure: Cure, aim: Id | None, by: Id
             play.emit(Altered(who=who, lasting=lasting.but(expires=ends), why="put off"))
         elif not (lasting.injury and lasting.awaits("spell") and not lasting.awaits("pool")):
             releases.advance(play, who, lasting, progress, "healed")
+    play.events += dice
     if cure.dice or cure.full:
         hitpoints.heal(play, who, amount, by=by, cause=cure.title)
     else:

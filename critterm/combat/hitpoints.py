@@ -64,7 +64,9 @@ def heal(play: Play, who: Id, amount: int, *, by: Id | None = None, cause: str =
     amount = max(0, amount)
     hp = max(patient.hp, min(patient.hp + amount, figures.hp_cap(patient) or 0))
     bruises = max(0, patient.nonlethal - amount)
-    play.emit(Healed(who=who, amount=hp - patient.hp, hp=hp, nonlethal=bruises, by=by, cause=cause))
+    # A player who keeps their own hit points needs the whole figure.
+    gained = amount if patient.max_hp is None and cause != "rest" else hp - patient.hp
+    play.emit(Healed(who=who, amount=gained, hp=hp, nonlethal=bruises, by=by, cause=cause))
     if amount and patient.status != "up":
         if (status := status_at(play, who)) in ("up", "disabled"):
             set_status(play, who, status)

@@ -58,11 +58,16 @@ class Play:
 
     def interject(self, event: Event) -> None:
         """Emit this ahead of any dice just thrown, which must stay next to what they feed."""
+        dice = self.take_back_dice()
         self.emit(event)
-        place = len(self.events) - 1
-        while place and isinstance(self.events[place - 1], Rolled):
-            place -= 1
-        self.events.insert(place, self.events.pop())
+        self.events += dice
+
+    def take_back_dice(self) -> list[Event]:
+        """Lift the dice just thrown off the end of the events, to be put back later."""
+        dice: list[Event] = []
+        while self.events and isinstance(self.events[-1], Rolled):
+            dice.insert(0, self.events.pop())
+        return dice
 
     def tell(
         self,
@@ -75,6 +80,10 @@ class Play:
     def new_id(self, kind: Literal[".", "w", "e"]) -> Id:
         self.counts[kind] += 1
         return f"{self.n}{kind}{self.counts[kind]}"
+
+    def credited(self, by: Id | None) -> Id | None:
+        """Whoever was named as doing it, or else the active combatant."""
+        return self[by].id if by else self.state.active
 
     def present(self, ids: Iterable[Id]) -> list[Id]:
         """Those who are still on the list. Only an amendment can have taken any away."""

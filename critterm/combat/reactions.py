@@ -1,7 +1,7 @@
 """What any command can set off: effects that wait on damage, and morale reminders."""
 
-from critterm.combat import figures
-from critterm.combat.events import Afflicted, Damaged, Left, StatusChanged
+from critterm.combat import figures, hitpoints
+from critterm.combat.events import Afflicted, Damaged, Edited, Left, StatusChanged
 from critterm.combat.interpreter import run_held
 from critterm.combat.play import Play
 from critterm.combat.state import PARTY, State
@@ -11,6 +11,9 @@ _LOSSES = ((2, "half"), (4, "a quarter"))
 
 def react(play: Play, before: State) -> None:
     for event in tuple(play.events):
+        if isinstance(event, Edited) and event.max_hp and play[event.who].status == "up":
+            # A tally has become hit points, which may already be gone.
+            hitpoints.set_status(play, event.who, hitpoints.status_at(play, event.who))
         if isinstance(event, Damaged) and event.amount and event.who in play.state.combatants:
             # What this very blow left behind waits for the next one.
             for lasting in before.combatants.get(event.who, play[event.who]).lastings:

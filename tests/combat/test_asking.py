@@ -114,6 +114,12 @@ def test_a_character_with_no_hit_points_is_tallied_and_never_dropped(given):
     assert (fight.combatant("Ash").hp, fight["Ash"]["status"]) == (-42, "up")
 
 
+def test_a_tally_becomes_hit_points_when_a_rule_asks_for_the_maximum(given):
+    fight = given("add Ash pc\ndamage Ash 12", asks=True)
+    converse(fight, 'effect Ash { if = "max_hp > 50", then = [{ kill = true }] }', "10")
+    assert (fight["Ash"]["hp"], fight["Ash"]["status"]) == (-2, "dying")
+
+
 def test_the_dm_can_pick_another_wound_than_the_worst(given):
     fight = given("add Ash pc hp=30\nwound Ash head grazed\nwound Ash torso struck", asks=True)
     (question,) = converse(fight, "cure Ash light", "1")

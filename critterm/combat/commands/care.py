@@ -64,7 +64,7 @@ class CastCure(Command, verb="cure"):
             cure = look_up(play.rules.cures, self.spell, "cure")
         else:
             cure = Cure(title=f"cure {self.dice}", dice=self.dice)
-        by = play[self.by].id if self.by else play.state.active
+        by = play.credited(self.by)
         for who in play.present(self.targets):
             healing.cast_cure(play, who, self.spell or "", cure, self.wound, by)
 

@@ -153,7 +153,7 @@ class DealDamage(Command, verb="damage"):
     nonlethal: bool = False
 
     def decide(self, play: Play) -> None:
-        by = play[self.by].id if self.by else play.state.active
+        by = play.credited(self.by)
         amount = _amount(play, "damage", by, self.amount)
         for who in play.present(dict.fromkeys((*self.targets, *self.halved))):
             _deal(
@@ -234,12 +234,13 @@ class SavingThrow(Command, verb="save"):
     amount: Notation | None = None
     damage_type: Text | None = None
     half: bool = False
+    by: Id | None = None
     condition: Affliction | None = None
 
     def decide(self, play: Play) -> None:
         if play.state.game.ascending and self.dc is None:
             raise Refusal("give the save's DC, as in dc=15")
-        targets, by = _living(play, self.targets), play.state.active
+        targets, by = _living(play, self.targets), play.credited(self.by)
         saves = [trials.saving_throw(play, who, self.kind, self.bonus, self.dc) for who in targets]
         hit = [save for save in saves if self.half or not save.passed]
         amount = _amount(play, "damage", by, self.amount) if self.amount and hit else None

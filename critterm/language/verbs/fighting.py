@@ -109,7 +109,7 @@ def _damage_type(words: Arguments) -> str | None:
 
 
 @verb(
-    "save WHO KIND [+N] [dc=N] [damage AMOUNT [TYPE] [half]] [condition CONDITION [N UNIT]]",
+    "save WHO KIND [+N] [dc=N] [damage AMOUNT [TYPE] [half]] [condition CONDITION ...] [by=WHO]",
     "Saving throws for all. Those who fail take the damage or the condition.",
     "save g1-6 spell -2",
     "save goblins spell damage 6d6 fire half",
@@ -134,6 +134,7 @@ def save(words: Arguments) -> Command:
         amount=amount,
         damage_type=damage_type,
         half=half,
+        by=words.one_setting("by"),
         condition=_affliction(words) if words.flag("condition") else None,
     )
 
