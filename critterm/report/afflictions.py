@@ -28,7 +28,10 @@ def title(lasting: Lasting) -> str:
     if injury := lasting.injury:
         count = f"{injury.count} ×" if injury.count > 1 else None
         words = " ".join(filter(None, (count, injury.side, injury.part, injury.grade)))
-        return f"{words} (prosthesis)" if injury.prosthesis else words
+        # A row may give the injury a name of its own, such as a deep gash.
+        own_name = lasting.label.lower().replace(f"{injury.part} {injury.grade}", "")
+        asides = ", ".join(filter(None, (own_name, "prosthesis" * injury.prosthesis)))
+        return f"{words} ({asides})" if asides else words
     if bleeding := lasting.bleeding:
         return f"{bleeding.tier} bleeding" if bleeding.tier else "bleeding"
     if lasting.gear and not lasting.label:
@@ -68,7 +71,13 @@ def _ban_costs(bans: Iterable[Ban], state: State) -> list[str]:
 def costs(lastings: Iterable[Lasting], state: State) -> list[str]:
     """What some effects that end together take away."""
     lastings = list(lastings)
-    found = [modifier_cost(modifier, state) for it in lastings for modifier in it.modifiers]
+    found = [
+        # For a while it stands in for a lesser penalty of the same stack.
+        modifier_cost(modifier, state)
+        + " instead" * bool(modifier.stack and it.parent and it.expires)
+        for it in lastings
+        for modifier in it.modifiers
+    ]
     found += _ban_costs((ban for it in lastings for ban in it.bans), state)
     found += [f"hp cap {it.cap}%" for it in lastings if it.cap and it.cap < 100]
     return list(dict.fromkeys(found))

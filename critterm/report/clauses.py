@@ -157,7 +157,7 @@ def _afflicted(family: Sequence[Beat]) -> Line:
         costs = afflictions.to_come(head) or ", ".join(afflictions.costs([head], state))
     dice = bracketed(named_dice(die for beat in family for die in beat.dice))
     if not name:
-        return line(joined(" ", (costs or "an effect", left)), changed_ac, dice)
+        return line(joined(", ", (costs or "an effect", left)), changed_ac, dice)
     words = joined(" ", (Span(name, "bad" if not head.condition else "warning"), left))
     return line(joined(": ", (words, costs)), changed_ac, dice)
 
