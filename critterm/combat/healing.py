@@ -149,7 +149,8 @@ def bind(play: Play, who: Id, helper: Id, *, trained: bool) -> None:
     test = play.rules.dying.aid
     if play[who].status == "dying" and (test is None or passes(Scene.of(play, helper), test)):
         hitpoints.stabilise(play, who)
-    _occupy(play, helper, "this round")
+    if "binding" not in play[helper].conditions:
+        _occupy(play, helper, "this round")
 
 
 def _bind_tier(play: Play, who: Id, lasting: Lasting, helper: Id, trained: bool) -> None:

@@ -98,7 +98,9 @@ def set_status(play: Play, who: Id, status: Status, by: Id | None = None) -> Non
         play.emit(StatusChanged(who=who, status=status, by=by))
 
 
-def drop_to(play: Play, who: Id, ceiling: int, cause: str, by: Id | None = None) -> None:
+def drop_to(
+    play: Play, who: Id, ceiling: int, cause: str, by: Id | None = None, at_best: Status = "up"
+) -> None:
     """Lower hit points to a ceiling. Temporary ones are no help against this."""
     victim = play[who]
     if victim.max_hp is None:
@@ -115,12 +117,12 @@ def drop_to(play: Play, who: Id, ceiling: int, cause: str, by: Id | None = None)
                 cause=cause,
             )
         )
-        set_status(play, who, status_at(play, who), by)
+        set_status(play, who, max(status_at(play, who), at_best, key=_RANK.__getitem__), by)
 
 
 def fell(play: Play, who: Id, status: Status, cause: str, by: Id | None = None) -> None:
     """Bring it to 0 hit points at most, and to this status unless it is already worse off."""
-    drop_to(play, who, 0, cause, by)
+    drop_to(play, who, 0, cause, by, at_best=status)
     steadied = status == "stable" and play[who].status == "dying"
     if steadied or _RANK[status] > _RANK[play[who].status]:
         set_status(play, who, status, by)

@@ -10,6 +10,7 @@ from critterm.combat.events import RowRolled, Triggered
 from critterm.combat.lasting import Id, Lasting
 from critterm.combat.play import Play
 from critterm.combat.scene import Scene, Spot
+from critterm.combat.state import Combatant
 from critterm.errors import Refusal
 from critterm.rules import effects as fx
 from critterm.rules.ruleset import Table, look_up, parse_range
@@ -55,7 +56,7 @@ def passes(scene: Scene, test: fx.Test) -> bool:
     dc = None if test.dc is None else scene.amount(test.dc, "amount", "the number needed")
     match test.test:
         case "save":
-            passed = trials.saving_throw(play, who, test.of, by, dc).passed
+            passed = trials.saving_throw(play, who, test.of, by, dc, test.label).passed
         case "check":
             passed = trials.ability_check(play, who, test.of, by, dc, strict=test.strict).passed
         case "item":
@@ -77,7 +78,7 @@ def _apply(scene: Scene, effect: fx.Effect) -> None:
     play, who, blow = scene.play, scene.who, scene.blow
     by = blow.attacker if blow else None
     landed = blow is None or blow.dealt is not None
-    if play[who].dead and landed and isinstance(effect, _FOR_THE_LIVING):
+    if play[who].dead and landed and _is_lost_on(play[who], effect):
         return
     match effect:
         case fx.If():
@@ -104,9 +105,9 @@ def _apply(scene: Scene, effect: fx.Effect) -> None:
                 play, who, max(1, amount), by=by, cause=cause, nonlethal=effect.nonlethal
             )
         case fx.SetHp():
-            hitpoints.drop_to(play, who, effect.set_hp, scene.label.lower(), by)
+            hitpoints.drop_to(play, who, effect.set_hp, "the wound", by)
         case fx.Status():
-            hitpoints.fell(play, who, effect.status, scene.label.lower(), by)
+            hitpoints.fell(play, who, effect.status, "the wound", by)
         case fx.Kill():
             hitpoints.set_status(play, who, "dead", by)
         case fx.Grant(grant="attack") if blow:
@@ -139,6 +140,12 @@ def _apply(scene: Scene, effect: fx.Effect) -> None:
             items.affect(scene, effect)
         case _:
             raise NotImplementedError(effect.head)
+
+
+def _is_lost_on(corpse: Combatant, effect: fx.Effect) -> bool:
+    """A character may be raised, so theirs keeps the penalties of its wounds."""
+    penalty = isinstance(effect, fx.Timed) and not isinstance(effect, fx.Wound)
+    return isinstance(effect, _FOR_THE_LIVING) or (penalty and not corpse.pc)
 
 
 def _reshape(scene: Scene, effect: fx.Damage) -> None:

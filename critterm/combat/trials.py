@@ -93,16 +93,19 @@ def _terms(trial: Trial, figure: int) -> tuple[int, list[Part]]:
     parts = [(label, -amount if trial.under else amount) for label, amount in trial.parts]
     if trial.dc is None:
         return figure - trial.strict, parts
-    return trial.dc, [(trial.figure or "", figure), *parts]
+    return trial.dc, [("", figure), *parts]
 
 
-def saving_throw(play: Play, who: Id, kind: str, by: int = 0, dc: int | None = None) -> Tested:
+def saving_throw(
+    play: Play, who: Id, kind: str, by: int = 0, dc: int | None = None, label: str = ""
+) -> Tested:
     figure = look_up(play.rules.saves, kind, "saving throw")
     parts = [("", by), *figures.parts(play[who], "save")]
     trial = Trial(who, "save", f"save vs {kind}", figure, parts=parts)
     if play.state.game.ascending:
         trial = trial._replace(what=f"{kind.title()} save", dc=USUAL_DC if dc is None else dc)
-    return attempt(play, trial._replace(extremes=play.rules.attacks.extreme_saves))
+    what = f"{trial.what} ({label})" if label else trial.what
+    return attempt(play, trial._replace(what=what, extremes=play.rules.attacks.extreme_saves))
 
 
 def ability_check(

@@ -21,6 +21,8 @@ def locate(scene: Scene, effect: fx.Locate) -> None:
 def wound(scene: Scene, effect: fx.Wound) -> Nested:
     grades, spot = scene.play.rules.grades, scene.spot
     grade = look_up(grades, effect.grade, "wound grade")
+    if scene.subject.dead and not scene.subject.pc:  # nothing is rolled for its healing
+        grade = Grade(severity=grade.severity)
     part, region = place(effect.wound, spot.region)
     if effect.side or region != spot.region:
         locate(scene, fx.Locate(locate=region, side=effect.side))

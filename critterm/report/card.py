@@ -66,7 +66,7 @@ def _summary(state: State, combatant: Combatant) -> list[Line]:
     sheet, armor = combatant.sheet, ac_words(combatant, state)
     was = f" (was {sheet.ac})" if sheet.ac is not None and armor != str(sheet.ac) else ""
     hp = hp_of_max(combatant) if combatant.max_hp is None else f"HP {hp_of_max(combatant)}"
-    fraction = figures.move_fraction(combatant)
+    fraction = figures.move_fraction(combatant) * (combatant.status not in figures.UNCONSCIOUS)
     move = fraction_words(str(fraction)) if fraction != 1 else "full"
     if sheet.move is not None:
         move = f"{int(sheet.move * fraction)}" + (f" ({move})" if fraction not in (0, 1) else "")
@@ -223,10 +223,15 @@ def row_tags(state: State, combatant: Combatant, *, players: bool = False) -> Li
     if combatant.dead:
         return line(Span("dead", "dim"))
     tags = [Span("" if combatant.status == "up" else combatant.status, "critical")]
+    boons: list[Span] = []
     for lasting in combatant.lastings:
         if name := lasting.condition:
             rounds = figures.rounds_left(lasting.expires, state) if lasting.expires else None
-            tags.append(Span(f"{_SHORT.get(name, name)} {rounds or ''}".rstrip(), "warning"))
+            words = f"{_SHORT.get(name, name)} {rounds or ''}".rstrip()
+            helps = (
+                not lasting.bans and lasting.modifiers and all(m.by > 0 for m in lasting.modifiers)
+            )
+            (boons if helps else tags).append(Span(words, "good" if helps else "warning"))
     if any(lasting.bleeding for lasting in combatant.lastings):
         tags.append(Span("bleeds", "bad"))
     if casting := combatant.casting:
@@ -235,7 +240,7 @@ def row_tags(state: State, combatant: Combatant, *, players: bool = False) -> Li
     if any(it.injury or it.gear or not (it.condition or it.parent) for it in combatant.lastings):
         tags.append(Span("!", "bad"))
     tags += [Span("hidden" * combatant.hidden, "dim"), Span("benched" * combatant.benched, "dim")]
-    return joined(" ", dict.fromkeys(tags))
+    return joined(" ", dict.fromkeys((*tags, *boons)))
 
 
 def turn_brief(state: State, combatant: Combatant) -> Line:

@@ -48,6 +48,14 @@ def _corrected(change: "Change") -> Iterator[Line]:
     yield from (line("  ", it) for it in rest)
     if change.old:
         yield from _fresh(change)
+    had = (
+        {*change.old.spare, *(getattr(it, "name", "") for it in change.old.events)}
+        if change.old
+        else ()
+    )
+    idle = [f"{name}={','.join(it)}" for name, it in change.new.spare.items() if name not in had]
+    if idle:
+        yield line(Span(f"  not called for: {' '.join(idle)}", "warning"))
 
 
 def _later(change: "Change") -> Iterator[Line]:

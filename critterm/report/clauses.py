@@ -97,6 +97,7 @@ def _told(beat: Beat) -> Line:
         case e.Relieved():
             gone = beat.before[event.who].lasting(event.lasting)
             name = _name(gone, beat) if gone else "an effect"
+            name += ":" * bool(gone and gone.gear)
             return line(Span(f"{name} {event.why}", "good"), ac_change([beat]))
         case e.Cast():
             words = _CASTING[event.stage].format(event.casting.spell)

@@ -56,8 +56,7 @@ def _stem(name: str) -> str | None:
 def face(die: Rolled) -> str:
     """What a die showed: `14`, `9 (4 5)` with its faces, `6*` if typed, or what was called."""
     if die.called:
-        called = f"AC {die.called[2:]}" if die.called.startswith("ac") else die.called
-        return called
+        return f"AC {die.called[2:]}" if die.called.startswith("ac") else die.called
     faces = f" ({' '.join(map(str, die.faces))})" if die.faces else ""
     return f"{die.value}{TYPED if die.typed else ''}{faces}"
 

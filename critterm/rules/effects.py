@@ -111,6 +111,8 @@ class Test(Effect, head="test"):
     dc: Amount | None = None
     against: Text = "crushing"
     strict: bool = False
+    label: Text = ""
+    """What a save is against, for the log."""
     fail: Effects = ()
     passed: Effects = Field(default=(), alias="pass")
 

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from critterm.combat.events import Rolled
-from critterm.errors import Refusal
 from critterm.journal.records import Entry
-from critterm.report.narrator import narrate, rows_rolled
+from critterm.report.narrator import narrate
 from critterm.ui.desk import Desk
 from critterm.ui.page import Page
 from critterm.ui.pager import Pager
-from critterm.ui.prompt import Prompt
 from critterm.ui.rows import Row, clamp, said
 
 PAGE = 10
@@ -121,20 +119,6 @@ class LogCursor(Page):
         self.stack.push(Pager(f"Record {entry.n}", lines, over=self))
 
     def do_table(self) -> None:
-        rows = rows_rolled(self.entry)
-        if not rows:
-            raise Refusal("this line rolled on no table")
+        from critterm.ui.tables import rolled_by
 
-        def show(number: str) -> None:
-            if not (number or "1").isdecimal() or not 0 < int(number or 1) <= len(rows):
-                raise Refusal(f"type a number from 1 to {len(rows)}")
-            row = rows[int(number) - 1 if number else -1]
-            self.fight.open("tables", f"{row.table} #{row.row}")
-
-        if len(rows) == 1:
-            show("")
-            return
-        hint: Row = ()
-        for number, row in enumerate(rows, 1):
-            hint += ((f"{number} ", "key"), (f"{row.label}  ", "plain"))
-        self.prompt = Prompt("Which row (Enter: the last):", show, hint=hint, whole_hint=True)
+        self.stack.push(rolled_by(self.journal, self.index))

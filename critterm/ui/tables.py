@@ -1,6 +1,5 @@
 """The table browser: a ruleset's procedure, and every row with its chance and its effects."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -173,13 +172,12 @@ def _ruling(words: str, lead: str = "Ruling") -> list[Row]:
     return [((f"{RULED} {lead}: ", "warning"), (words, "plain"))] if words else []
 
 
-def rolled_by(journal: Journal, index: int, wanted: str = "") -> Tables:
-    """The rows that a command rolled, in the ruleset of its day. `wanted` is `TABLE #ROW`."""
+def rolled_by(journal: Journal, index: int) -> Tables:
+    """The last row that a command rolled, in the ruleset of its day."""
     rolled = rows_rolled(journal.entry(index))
     if not rolled:
         raise Refusal("this line rolled on no table")
-    places = [f"{it.table} #{it.row}" for it in rolled]
-    which = places.index(wanted) if wanted in places else len(rolled) - 1
+    which = len(rolled) - 1
     page = Tables()
     try:
         page.load(journal.state_before(index).rules)
@@ -193,9 +191,6 @@ def rolled_by(journal: Journal, index: int, wanted: str = "") -> Tables:
 
 def open_tables(fight: Desk, argument: str) -> Tables:
     """The argument is a search, which may begin with another ruleset's name."""
-    picked = fight.board.log.cursor
-    if picked is not None and re.search(r" #\d+$", argument):
-        return rolled_by(fight.session.journal, picked, argument)
     name, _, query = argument.partition(" ")
     if name.lower() not in ruleset_names():
         name, query = fight.state.rules, argument

@@ -19,7 +19,7 @@ VIEWS = {
     "stats": "critterm.ui.stats:open_stats",
 }
 """By view name, a `module:function` that takes the fight page and the rest of the line and gives
-a page. From the log cursor, `tables` gets the table's name and the row's index, as `NAME #3`."""
+a page."""
 
 
 def opened(name: str, fight: "Desk", argument: str) -> "Page":

@@ -111,6 +111,11 @@ def test_a_routine_makes_each_of_its_attacks(given):
     assert lost(fight, "Ash") == 11
 
 
+def test_a_routine_stops_when_its_target_falls_and_says_so(given):
+    fight = given(OLD).play("set Brute dmg=1d3/1d3/1d6\nset Ash hp=1\nattack Brute Ash hit=19")
+    assert (len(fight.events("attacked")), "2 more to make" in fight.said) == (1, True)
+
+
 def test_a_group_spreads_out_and_remembers(given):
     fight = given(OLD).play("add Cole pc hp=30 ac=4\nadd Rat x4 hp=2\nattack rats Ash,Cole")
     first = [it.target for it in fight.events("attacked")]

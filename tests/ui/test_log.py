@@ -1,7 +1,6 @@
 import pytest
 
-from critterm.ui import log, views
-from critterm.ui.pager import Pager
+from critterm.ui import log
 from tests.ui.table import DUEL
 
 NOTES = "".join(f"note line{n}.\n" for n in range(60))
@@ -31,12 +30,8 @@ def test_undo_takes_a_line_off_the_log(hit):
     assert "later" not in "".join(hit.press("u").lines[:-2])
 
 
-def test_a_line_leads_to_the_table_row_that_it_rolled(table_of, monkeypatch):
-    opened = []
-    monkeypatch.setattr(views, "opened", lambda *call: opened.append(call) or Pager("", []))
-    table_of(DUEL + "fumble Ogre Mira effect=50").press("lt<enter>")
-    assert opened[0][0] == "tables"
-    assert "fumble" in opened[0][2]
+def test_a_line_leads_to_the_table_row_that_it_rolled(table_of):
+    assert "50-52" in table_of(DUEL + "fumble Ogre Mira effect=50").press("lt").text
 
 
 def test_the_log_scrolls_back_to_its_start_and_forward_again(table_of):

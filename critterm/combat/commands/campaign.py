@@ -56,10 +56,12 @@ def _stand_down(play: Play, combatant: Combatant, *, fought: bool) -> None:
         play.emit(Cast(who=who, casting=combatant.casting, stage="lost"))
     releases.meet_all(play, who, "end", "ends")
     for lasting in combatant.lastings:
+        if lasting.bleeding and lasting.bleeding.helper:
+            releases.end(play, who, lasting.id, "bound")
         # What only cost the rest of the last round must not carry into the next fight.
         ends = lasting.expires
         this_round = ends and ends.rounds is not None and ends.rounds <= play.state.rounds + 1
-        if fought and this_round and not lasting.on:
+        if (fought and this_round and not lasting.on) or lasting.condition == "binding":
             releases.end(play, who, lasting.id, "")
 
 

@@ -86,12 +86,15 @@ class Attack(Command, verb="attack"):
         insist: bool,
     ) -> None:
         """Swings stop when a fumble forbids them, and pass by a target who has just fallen."""
-        who = swings[0].attacker
+        who, held = swings[0].attacker, 0
         for swing, target in zip(swings, cycle(targets)):
             if target in standing and not _standing(play, [target]):
                 target = next(iter(_standing(play, targets)), "")
             if target and (insist or not attacks.obstacle(play, swing)):
                 attacks.attack(play, swing, target)
+            held += not target
+        if held:
+            play.tell("reminder", f"has {held} more to make, and no target standing", who)
         for word in self.situations:
             run(Scene.of(play, who, label=word), play.rules.attacks.situation_effects.get(word, ()))
         attacks.exert(play, who)

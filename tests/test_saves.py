@@ -1,0 +1,69 @@
+"""What a release saved opens whole in every later one."""
+
+import shutil
+import tomllib
+from pathlib import Path
+from zlib import crc32
+
+import pytest
+
+from critterm.combat.command import parse_command
+from critterm.journal.journal import Journal
+from critterm.report.narrator import narrate
+from critterm.report.snapshot import as_json
+from critterm.session import Session
+
+SAVES = Path(__file__).parent.parent / "saves"
+
+FORMAT_1 = {
+    "goblin-caves": (
+        2517199854,
+        {
+            "Tam": (14, 7, "up", ["arm struck"]),
+            "Mira": (17, 4, "up", ["head struck"]),
+            "Feodor": (28, 3, "up", ["leg injured"]),
+        },
+    ),
+    "gnoll-camp": (
+        2577135484,
+        {
+            "Lidda": (0, 18, "stable", ["torso serious"]),
+            "Regdar": (32, 19, "up", ["leg moderate"]),
+            "Gnoll 1": (-9, 15, "dead", ["torso serious"]),
+        },
+    ),
+    "troll-bridge": (
+        2308011247,
+        {"Troll": (8, 4, "up", ["liver wounded"]), "Hale": (58, 2, "up", [])},
+    ),
+}
+"""Each file's checksum, and the figures of some who are in it."""
+
+
+@pytest.mark.parametrize("name", FORMAT_1)
+def test_a_fixture_is_frozen_and_is_plain_toml(name):
+    data = (SAVES / f"{name}.toml").read_bytes()
+    assert crc32(data) == FORMAT_1[name][0]
+    assert tomllib.loads(data.decode())["format"] == 1
+
+
+@pytest.mark.parametrize("name", FORMAT_1)
+def test_a_fixture_opens_to_the_same_fight(name):
+    with Journal.read(SAVES / f"{name}.toml") as journal:
+        found = {it["name"]: it for it in as_json(journal.state)["combatants"]}
+        for entry, before in journal.walk():
+            assert narrate(entry, before)
+            assert parse_command(entry.command).stored() == entry.command
+    for who, figures in FORMAT_1[name][1].items():
+        wounds = [f"{it['part']} {it['grade']}" for it in found[who]["wounds"]]
+        assert (found[who]["hp"], found[who]["ac"], found[who]["status"], wounds) == figures
+
+
+@pytest.mark.parametrize("name", FORMAT_1)
+def test_a_fixture_plays_on_and_undoes_to_its_start(name, tmp_path):
+    with Journal.write(Path(shutil.copy(SAVES / f"{name}.toml", tmp_path))) as journal:
+        session = Session(journal)
+        session.run("next side")
+        while journal.to_undo:
+            session.run("undo")
+        assert not journal.state.combatants
