@@ -3,6 +3,7 @@
 import io
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -25,6 +26,7 @@ class _Critterm(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything that is not a subcommand is for `play`."""
         if not ctx.resilient_parsing and (not args or args[0] not in (*SUBCOMMANDS, *_OWN_OPTIONS)):
+            _refuse_slip(args[0] if args else "")
             args = ["play", *args]
         return super().parse_args(ctx, args)
 
@@ -34,6 +36,17 @@ class _Critterm(click.Group):
         except Refusal as refusal:
             click.echo(f"critterm: {refusal}", err=True)
             ctx.exit(1)
+
+
+def _refuse_slip(word: str) -> None:
+    """A mistyped subcommand must not become a new save."""
+    if word.isalpha() and not Path(word).exists():
+        from difflib import get_close_matches
+
+        if near := get_close_matches(word, SUBCOMMANDS, n=1, cutoff=0.65):
+            raise click.UsageError(
+                f"did you mean `critterm {near[0]}`? For a new save, use {word}.toml"
+            )
 
 
 @click.group(

@@ -70,6 +70,11 @@ def test_without_a_terminal_it_says_what_to_use(tmp_path):
     assert not (tmp_path / "s.toml").exists()
 
 
+def test_a_mistyped_subcommand_does_not_become_a_save(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "critterm tables" in critterm("tabels", "list").stderr
+
+
 def test_version():
     assert critterm("--version").stdout.startswith("critterm 0.")
 

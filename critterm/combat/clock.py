@@ -55,6 +55,8 @@ def expire(play: Play, who: Id, lasting: Lasting) -> None:
 
 def expire_at_turn(play: Play, of: Id, edge: str) -> None:
     """End what lasts until the start or end of this combatant's turn."""
+    if of not in play.awaited_turns:
+        return
     for combatant in tuple(play.state.combatants.values()):
         for lasting in combatant.lastings:
             if lasting.expires and deadlines.falls_at_turn(lasting.expires, play.state, of, edge):

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 from critterm.combat.answers import Answer, Answers, Question, read_die
-from critterm.combat.events import Chose, Event, Noted, Rolled
+from critterm.combat.events import Afflicted, Altered, Chose, Event, Noted, Rolled
 from critterm.combat.evolve import evolve
 from critterm.combat.lasting import Id
 from critterm.combat.state import Combatant, State
@@ -55,6 +55,14 @@ class Play:
             raise Refusal(f"that is over {MAX_EVENTS:,} events in one command; take smaller steps")
         self.events.append(event)
         self.state = evolve(self.state, event)
+        if isinstance(event, Afflicted | Altered) and event.lasting.expires:
+            self.awaited_turns.add(event.lasting.expires.turn_of)
+
+    @cached_property
+    def awaited_turns(self) -> set[Id | None]:
+        """Whose turns might end something, so that passing a crowd need not search it each time."""
+        lastings = (it for combatant in self.state.combatants.values() for it in combatant.lastings)
+        return {it.expires.turn_of for it in lastings if it.expires}
 
     def interject(self, event: Event) -> None:
         """Emit this ahead of any dice just thrown, which must stay next to what they feed."""

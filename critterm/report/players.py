@@ -4,7 +4,7 @@ Nothing is blanked out here. Each thing is built anew from the fields that are a
 or an event added later stays with the DM until it is listed.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from critterm.combat import events as e
 from critterm.combat.answers import Answer
@@ -31,6 +31,7 @@ _OWN_EFFECT_FIELDS = (
     "on", "expires", "until", "mends",
 )  # fmt: skip
 _SOME_SPELL = "a spell"
+_REARRANGING = (e.Edited, e.Left, e.TurnBegan, e.TurnEnded)
 
 
 class Glimpse(Combatant):
@@ -97,11 +98,7 @@ def _public_lasting(owner: Combatant, lasting: Lasting) -> Lasting | None:
 
 
 def public_state(state: State) -> State:
-    return _state_with(state, visible(state))
-
-
-def _state_with(state: State, seen: Sequence[Combatant]) -> State:
-    combatants = {combatant.id: combatant for combatant in seen}
+    combatants = {combatant.id: combatant for combatant in visible(state)}
     return State(rules=state.rules, game=state.game).but(
         settings=Settings(title=state.settings.title),
         combatants=combatants,
@@ -116,37 +113,45 @@ def _state_with(state: State, seen: Sequence[Combatant]) -> State:
     )
 
 
-class _Views:
-    """Public states for one command, working out each version of a combatant only once."""
+class _View:
+    """The public state as a command goes on. Most events touch one combatant, so it is patched."""
 
     def __init__(self) -> None:
-        self._seen: dict[Id, tuple[Combatant, Combatant]] = {}
-        self._latest: tuple[State, State] | None = None
+        self._seen: State | None = None
+        self._touched: set[Id] = set()
+
+    def notice(self, beat: Beat) -> None:
+        if beat.who and not isinstance(beat.event, _REARRANGING):
+            self._touched.add(beat.who)
+        elif beat.after is not beat.before:
+            self._seen = None
 
     def of(self, state: State) -> State:
-        if not self._latest or self._latest[0] is not state:
-            seen = [self._combatant(it) for it in state.in_order if not it.hidden]
-            self._latest = state, _state_with(state, seen)
-        return self._latest[1]
-
-    def _combatant(self, combatant: Combatant) -> Combatant:
-        known = self._seen.get(combatant.id)
-        if not known or known[0] is not combatant:
-            known = self._seen[combatant.id] = combatant, public_combatant(combatant)
-        return known[1]
+        if self._seen is None:
+            self._seen = public_state(state)
+        elif touched := self._touched & self._seen.combatants.keys():
+            patch = {who: public_combatant(state[who]) for who in touched}
+            self._seen = self._seen.but(combatants=self._seen.combatants | patch)
+        self._touched = set()
+        return self._seen
 
 
 def public_beats(entry: Entry, state: State) -> list[Beat]:
     """What the players saw of a command, by who was hidden at that moment."""
     if entry.secret:
         return []
-    views, found = _Views(), []
+    view, found = _View(), []
     for beat in beats_of(entry.events, state):
-        if event := _public_event(beat):
-            dice = tuple(die for die in beat.dice if _may_see(die, beat))
-            # One who has just appeared has no past that the players know of.
-            before = beat.after if isinstance(event, e.Edited) else beat.before
-            found.append(Beat(event, dice, views.of(before), views.of(beat.after)))
+        event = _public_event(beat)
+        # One who has just appeared has no past that the players know of.
+        before = view.of(beat.before) if event and not isinstance(event, e.Edited) else None
+        view.notice(beat)
+        if event:
+            dice, after = (
+                tuple(die for die in beat.dice if _may_see(die, beat)),
+                view.of(beat.after),
+            )
+            found.append(Beat(event, dice, before or after, after))
     return found
 
 
@@ -203,7 +208,7 @@ def _seen_beaten(defeated: Iterable[Defeated], state: State) -> tuple[Defeated, 
 def _seen_by_all(event: e.Personal, beat: Beat) -> e.Event | None:
     who, state = event.who, beat.before
     match event:
-        case e.TurnBegan() | e.Delayed():
+        case e.TurnBegan(skipped=False) | e.Delayed():
             return event
         case e.Attacked() if _in_sight(state, event.target):
             how = "confirm" if event.how == "confirm" else "rolled"

@@ -11,6 +11,7 @@ from critterm.combat.command import Command
 from critterm.combat.commands.turns import SetInitiative
 from critterm.combat.events import Configured, Edited, Joined, Left, RulesChosen
 from critterm.combat.fields import CLEARED, weapon_named, with_fields
+from critterm.combat.gear import UNARMORED_AC
 from critterm.combat.lasting import Id
 from critterm.combat.play import Play
 from critterm.combat.sheet import Sheet, hit_dice, rollable
@@ -27,7 +28,7 @@ class ChooseRules(Command, verb="rules"):
 
     def decide(self, play: Play) -> None:
         game, old = play.library(self.name).game, play.state.game
-        figured = [it.name for it in play.state.in_order if it.sheet.ac is not None]
+        figured = [it.name for it in play.state.in_order if it.sheet.ac not in (None, UNARMORED_AC)]
         if game.ascending != old.ascending and figured:
             way = "up" if game.ascending else "down"
             raise Refusal(
