@@ -59,7 +59,7 @@ class Arsenal:
             self.routine = self.routine or made
 
     def _read_one(self, text: str) -> list[str]:
-        count, words = counted(text)
+        count, words = leading_count(text)
         # The last bracket with a figure is the damage; an earlier one may describe the weapon.
         brackets = list(re.finditer(rf"\( ?({DAMAGE})([^()]*)", words))
         head = re.sub(r"\([^()]*\)?", " ", words)
@@ -89,7 +89,7 @@ class Arsenal:
         return [listed] * count
 
 
-def counted(text: str) -> tuple[int, str]:
+def leading_count(text: str) -> tuple[int, str]:
     """The 2 and the rest of `2 claws` or `2 x claw`."""
     match = _COUNT.match(text)
     return (max(1, int(match[1])), text[match.end() :]) if match else (1, text)

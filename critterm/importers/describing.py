@@ -4,13 +4,14 @@ from critterm.combat.sheet import Sheet, Weapon
 from critterm.importers.conversion import SAVES
 from critterm.importers.creature import Creature
 from critterm.rules.amounts import ABILITIES
+from critterm.rules.terms import counted
 
 
 def understood(creature: Creature) -> list[str]:
     """A few lines: its figures, its attacks, and what had to be assumed."""
     lines = [headline(creature), *_attack_lines(creature.sheet)]
     if notes := len(creature.sheet.notes):
-        lines.append(f"  {notes} note{'s' * (notes > 1)} kept")
+        lines.append(f"  {counted(notes, 'note')} kept")
     return lines + _assumptions(creature)
 
 

@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from critterm.importers.prose import singular
+from critterm.rules.ruleset import EDGES
 
 DAMAGE_TYPES = (
-    "slashing", "piercing", "bludgeoning", "acid", "cold", "fire", "force", "lightning",
+    *EDGES, "acid", "cold", "fire", "force", "lightning",
     "electricity", "necrotic", "poison", "psychic", "radiant", "sonic", "thunder",
 )  # fmt: skip
 SIZE_WORDS = {

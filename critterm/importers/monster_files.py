@@ -11,9 +11,9 @@ from critterm.importers.creature import Creature, Haul
 from critterm.importers.documents import is_json
 from critterm.importers.entries import creature_from, entries_in, name_of
 from critterm.importers.fifth_json import read_json
-from critterm.importers.prose import counted_as
 from critterm.importers.statblock import read_stat_blocks
 from critterm.model import scrubbed
+from critterm.rules.terms import counted
 
 HINT = "it is not 5e-database or Improved Initiative JSON, CSV with a header, or stat blocks"
 
@@ -55,7 +55,7 @@ class MonsterReport:
         taken = [*kept.added, *kept.replaced]
         games = ", ".join(sorted({creature.base or "any game" for creature in taken}))
         lines = [
-            f"Imported {counted_as(len(taken), 'creature')} from {self.source}"
+            f"Imported {counted(len(taken), 'creature')} from {self.source}"
             + (f", for {games}." if games else ".")
         ]
         if kept.replaced:

@@ -7,7 +7,7 @@ from critterm.combat.sheet import MAX_ATTACKS, rollable
 from critterm.dice.notation import range_as_dice
 from critterm.errors import Refusal, quoted
 from critterm.importers import lore
-from critterm.importers.attacks import DAMAGE, Arsenal, counted
+from critterm.importers.attacks import DAMAGE, Arsenal, leading_count
 from critterm.importers.conversion import AC_PIVOT, SAVES, converted
 from critterm.importers.creature import Creature, assembled
 from critterm.importers.prose import (
@@ -211,7 +211,7 @@ def _names(text: str) -> list[str]:
     """`2 claws/1 bite` as claw, claw, bite. A bare `3` gives three with no name."""
     names = []
     for part in split_outside_brackets(r"[,/+]|\band\b", text):
-        count, words = counted(re.sub("[()]", "", part))
+        count, words = leading_count(re.sub("[()]", "", part))
         names += [singular(_words(words))] * count
     return names[:MAX_ATTACKS]
 

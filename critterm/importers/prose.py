@@ -111,7 +111,3 @@ def looks_like_name(line: str) -> bool:
     """A heading, and not a sentence or a figure."""
     short = all(len(cell) <= 80 and len(cell.split()) <= 9 for cell in line.split("\t"))
     return short and bool(re.search(r"[^\W\d_]{2}", line)) and not line.endswith((".", ",", ";"))
-
-
-def counted_as(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -19,6 +19,8 @@ from critterm.importers.entries import (
     entries_in,
     name_of,
 )
+from critterm.importers.monster_files import read_monsters
+from critterm.importers.statblock import parse_stat_blocks
 from critterm.importers.writing import toml_lines, write_text
 from critterm.model import scrubbed
 
@@ -60,8 +62,6 @@ def write_roster(path: Path, state: State, combatants: Iterable[Combatant]) -> N
 
 
 def _foreign(path: Path, base: str) -> list[Creature]:
-    from critterm.importers.monster_files import read_monsters
-
     return converted_haul(read_monsters(path, usual_base=base), base)
 
 
@@ -108,8 +108,6 @@ def _as_they_stand(creature: Creature, carried: Entry, state: State) -> list[Com
 def _model(entry: Entry, game: str, bestiary: Bestiary, *, exported: bool) -> Creature | None:
     """What an entry starts from: its `stats`, the monster it is `like`, or its namesake."""
     if "stats" in entry:
-        from critterm.importers.statblock import parse_stat_blocks
-
         first, *others = parse_stat_blocks(str(entry.pop("stats")), game)
         if others:
             raise Refusal("stats holds several creatures; give each its own [[creature]]")

@@ -14,12 +14,12 @@ from critterm.files import read_text
 from critterm.importers.creature import base_named
 from critterm.importers.lore import damage_type
 from critterm.importers.phrases import Effect, Phrasebook, Reading, is_conditional
-from critterm.importers.prose import counted_as
 from critterm.importers.table_files import RawRow, RawTable, read_tables
 from critterm.importers.writing import made_folder, toml_lines, write_text
 from critterm.model import MAX_NAME, MAX_TEXT, scrubbed
 from critterm.rules.loading import MAX_RULESET_BYTES, load_ruleset, read_ruleset, ruleset_paths
 from critterm.rules.ruleset import Ruleset
+from critterm.rules.terms import counted
 
 MAX_TABLES = 100
 MAX_TABLE_ROWS = 5000
@@ -46,7 +46,7 @@ class TableReport:
     details: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
-        what = f"{counted_as(self.tables, 'table')} of {counted_as(self.rows, 'row')}"
+        what = f"{counted(self.tables, 'table')} of {counted(self.rows, 'row')}"
         done = "Already imported, unchanged:" if self.unchanged else "Imported"
         return [
             f"{done} {what} as {self.name}, on {self.base}: {scrubbed(str(self.path))}",
@@ -188,7 +188,7 @@ def _table(
         "gaps, where nothing more happens": [span for span, held in stretches if not held],
         "overlaps, where every row applies": [span for span, held in stretches if held[1:]],
     }
-    report.details.append(f"{title}: {die} on a {trigger}, {counted_as(len(rows), 'row')}")
+    report.details.append(f"{title}: {die} on a {trigger}, {counted(len(rows), 'row')}")
     if table.die and _faces(table.die) != faces:
         report.details.append(f"  its formula {quoted(table.die)} does not fit its rows")
     report.details += [f"  {what}: {_spans(it)}" for what, it in findings.items() if it]

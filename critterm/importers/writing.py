@@ -1,14 +1,14 @@
 """Writing TOML that a DM will want to edit, without ever leaving half a file."""
 
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import rtoml
 
 from critterm.errors import Refusal
+from critterm.journal.savefile import write_new
 from critterm.model import scrubbed
 
 LINE_WIDTH = 100
@@ -43,23 +43,22 @@ def _inline(value: Any) -> str:
 
 def write_text(path: Path, text: str, *, replace: bool = False) -> None:
     """Create a file. With `replace`, an old one gives way only once the new one is whole."""
-    target = path.with_name(f".{path.name}.{os.getpid()}") if replace else path
-    created = False
     try:
-        with target.open("w" if replace else "x", encoding="utf-8", newline="\n") as file:
-            created = True
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        if replace:
-            target.replace(path)
+        (_replace if replace else write_new)(path, [text.encode()])
     except FileExistsError:
         raise Refusal(f"{scrubbed(str(path))} already exists") from None
     except OSError as error:
-        if created:
-            with suppress(OSError):
-                target.unlink()
         raise Refusal(f"cannot write {scrubbed(str(path))}: {error.strerror}") from None
+
+
+def _replace(path: Path, chunks: Iterable[bytes]) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft.unlink(missing_ok=True)  # left by a crash
+    try:
+        write_new(draft, chunks)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def made_folder(folder: Path) -> Path:

@@ -69,6 +69,8 @@ class _NoRules(Refusal):
 class _Replayed(Answers):
     """Answers for a command that is decided again."""
 
+    kept: Sequence[Attacked] = ()
+    """The attack rolls as they were played."""
     keeps_all = False
     former: Callable[[], Iterable[Entry]] = tuple
     """The command's versions before this one."""
@@ -98,9 +100,8 @@ class _Replayed(Answers):
     def kept_outcome(self, who: Id, swing: int) -> bool | None:
         rolls = [roll for roll in self.kept if roll.who == who and roll.how != "confirm"]
         # Without `keep`, only what an earlier amendment kept still stands.
-        if self.keeps_all or (swing < len(rolls) and rolls[swing].how == "kept"):
-            return super().kept_outcome(who, swing)
-        return None
+        stands = swing < len(rolls) and (self.keeps_all or rolls[swing].how == "kept")
+        return rolls[swing].hit if stands else None
 
 
 class Amendment:

@@ -131,16 +131,11 @@ class Journal:
 
     def former_versions(self, n: int) -> Iterator[Entry]:
         """The same for command `n`, newest first, each read only when it is reached."""
-        node = self._history.by_number[n]
-        while node.replaces:
-            node = node.replaces
-            yield self._contents.entry(node)
+        return map(self._contents.entry, _replaced_by(self._history.by_number[n]))
 
     def as_it_was(self, index: int) -> Iterator[tuple[Entry, State]]:
         """Each earlier version, newest first, with the state that it was played on."""
-        node = self._history.live[index]
-        while node.replaces:
-            node = node.replaces
+        for node in _replaced_by(self._history.live[index]):
             yield self._contents.entry(node), self._state_before(node)
 
     def key(self, index: int) -> Hashable:
@@ -305,6 +300,13 @@ class Journal:
         if isinstance(self._contents.record(n), Moved):
             return Refusal(f"record {n} is an undo or a redo, not a command")
         return Refusal(f"record {n} was undone")
+
+
+def _replaced_by(node: Node) -> Iterator[Node]:
+    """A command's earlier versions, newest first."""
+    while node.replaces:
+        node = node.replaces
+        yield node
 
 
 def _extra_cost(body: bytes) -> int:

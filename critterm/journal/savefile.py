@@ -211,7 +211,7 @@ class SaveFile:
     def _set_aside(self) -> Path:
         asides = (sidecar(self._real, f"cut{number}") for number in count(1))
         aside = next(path for path in asides if not os.path.lexists(path))
-        _create(aside, [self._tail])
+        write_new(aside, [self._tail])
         return aside
 
     def _extend(self, file: FileIO, data: bytes) -> int:
@@ -243,9 +243,9 @@ def open_for_reading(path: Path) -> FileIO:
 
 
 def create(path: Path, chunks: Iterable[bytes]) -> None:
-    """Write a new file durably. It never overwrites, and a failure leaves nothing behind."""
+    """Write a new save, or refuse."""
     try:
-        _create(path, chunks)
+        write_new(path, chunks)
     except FileExistsError:
         raise Refusal(f"{scrubbed(str(path))} already exists; choose another name") from None
     except OSError as error:
@@ -261,7 +261,8 @@ def create_if_missing(path: Path) -> None:
             raise
 
 
-def _create(path: Path, chunks: Iterable[bytes]) -> None:
+def write_new(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write a new file durably. It never overwrites, and an `OSError` leaves nothing behind."""
     file = FileIO(path, "x")
     try:
         with file:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from critterm.errors import Refusal
 from critterm.rules.odds import ways_to_roll
 from critterm.rules.ruleset import Row, Ruleset, Table, Trigger, look_up
-from critterm.rules.wording import amount_words, describe, question_words
+from critterm.rules.terms import amount_words, question_words
+from critterm.rules.wording import describe
 
 
 class RowView(NamedTuple):

@@ -1,15 +1,37 @@
 """Effects in plain words. A row's description comes from here, so it cannot disagree with play."""
 
-import re
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 
 from critterm.rules import effects as fx
 from critterm.rules.amounts import VARIABLES
 from critterm.rules.body import place
-from critterm.rules.predicates import Clause, Comparison, parse_question
 from critterm.rules.ruleset import Ruleset
-from critterm.rules.timing import PERMANENT, parse_needs
+from critterm.rules.terms import (
+    amount_words,
+    as_factor,
+    ban_words,
+    figure_words,
+    fraction_words,
+    modifier_words,
+    need_words,
+    question_words,
+    scaled,
+    scope_words,
+    signed,
+    spaced,
+    span_words,
+    until_words,
+)
+from critterm.rules.timing import PERMANENT
+
+__all__ = [
+    "amount_words",
+    "ban_words",
+    "describe",
+    "fraction_words",
+    "modifier_words",
+    "need_words",
+]
 
 NOTHING = "no further effect"
 # Steps that use steps can multiply without bound. Past this many, a step is only named.
@@ -17,68 +39,6 @@ MAX_EXPANSIONS = 60
 LONG_STEP = 80
 """A step that takes more characters than this is spelled out only once in a description."""
 
-_GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
-_STATS = {
-    "attack": "attacks",
-    "ac": "AC",
-    "save": "saves",
-    "dex_checks": "Dex checks",
-    "skills": "movement skills",
-    "item_saves": "item saves",
-}
-_SCOPES = {
-    "all": "",
-    "limb": "with that limb",
-    "melee": "in melee",
-    "missile": "at range",
-    "opponent": "vs the opponent",
-}
-_BANS = {
-    "dex_bonus": "no Dex bonus to AC",
-    "shield_bonus": "no shield bonus",
-    "initiative": "loses initiative",
-    "defend": "helpless",
-    "turn": "takes no turn",
-}
-_NEEDS = {
-    "wound": "the wound closes",
-    "healed": "healed",
-    "magic": "any magical cure",
-    "potency": "a cure of {}+ hp",
-    "pool": "{} hp of magical healing",
-    "spell": "{} spell",
-    "rest": "{} hp of rest",
-    "aid": "bound",
-    "repair": "repaired",
-    "end": "the fight ends",
-    "attack": "the next attack",
-    "stand": "back on its feet",
-    "pickup": "picked up",
-    "free": "worked free",
-    "fix": "set right",
-    "pull": "pulled out",
-}
-_SPELLS = {"disease": "cure disease", "poison": "neutralize poison"}
-_FIGURES = VARIABLES | {
-    **{name: name for name in ("damage", "hp", "level", "marks", "multiplier", "power")},
-    "max_hp": "max hp",
-    "weapon": "weapon damage",
-    "natural": "natural roll",
-    "total": "total",
-    "needed": "number needed",
-    "threat": "threat number",
-}
-_OPERATORS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
-_FACTS = {  # as it holds, and as it fails
-    "wears": ("wearing {}", "no {}"),
-    "carries": ("carrying {}", "not carrying {}"),
-    "part_is": ("the part is {}", "the part is not {}"),
-    "trait": ("{}", "not {}"),
-    "has": ("it has {}", "it has no {}"),
-    "attack_is": ("{} attack", "not {} attack"),
-    "in_state": ("already {}", "not {}"),
-    "available": ("{} near", "no {} near"),
-}
 _BASES = {
     "rolled": "damage",
     "max": "maximum damage",
@@ -102,144 +62,27 @@ def describe(effects: Iterable[fx.Effect], ruleset: Ruleset | None = None) -> st
     return "; ".join(_Describer(ruleset).phrases(effects)) or NOTHING
 
 
-def fraction_words(ratio: str) -> str:
-    """`1/3` as ⅓ and `1.5` as 1½. What has no glyph stays as it is written."""
-    whole, part = divmod(Fraction(ratio), 1)
-    if not part:
-        return str(whole)
-    return f"{whole or ''}{_GLYPHS[str(part)]}" if str(part) in _GLYPHS else ratio
-
-
-def amount_words(amount: str) -> str:
-    """`max_hp / 4` as `max hp / 4`."""
-    return re.sub(r"\w+", lambda word: _FIGURES.get(word[0], word[0]), amount).replace("*", "×")
-
-
-def modifier_words(
-    stat: str,
-    by: int | str,
-    times: str | None = None,
-    edge: str | None = None,
-    scope: str = "all",
-    sparing: str | None = None,
-) -> str:
-    """`-4 to attacks with right arm`. A scope may be resolved: `right arm`, `vs Ogre`."""
-    name, by = _STATS.get(stat, stat), str(by)
-    changes = []
-    if stat == "defense":
-        # A worse defense is a bonus to the other side, which is how the table says it.
-        name, by = "foes' attacks", _negated(by)
-        edge = edge and ("advantage" if edge == "disadvantage" else "disadvantage")
-    if by != "0":
-        if stat in ("ac", "initiative"):  # these count either way, so a sign would mislead
-            size, way = (_negated(by), "worse") if by.startswith("-") else (by, "better")
-            changes.append(f"{name} {amount_words(size)} {way}")
-        else:
-            changes.append(f"{_signed(by)} to {name}")
-    if times is not None:
-        changes.append(_scaled(times, name))
-    if edge:
-        changes.append(f"{edge} on {name}")
-    spared = f"except {_scope_words(sparing)}" if sparing else ""
-    return _spaced(", ".join(changes) or f"{name} unchanged", _scope_words(scope), spared)
-
-
-def ban_words(deed: str, scope: str = "all") -> str:
-    return _spaced(_BANS.get(deed, f"cannot {deed}"), _scope_words(scope))
-
-
-def need_words(kind: str, argument: str | int = "") -> str:
-    """One requirement, worded to follow `until` or `ends:`."""
-    text = str(argument)
-    return _NEEDS[kind].format(_SPELLS.get(text, text) if kind == "spell" else amount_words(text))
-
-
-def until_words(until: Iterable[str]) -> str:
-    return " or ".join(
-        " and ".join(need_words(*need) for need in parse_needs(way)) for way in until
-    )
-
-
-def question_words(question: str) -> str:
-    return " or ".join(
-        " and ".join(map(_clause_words, clauses)) for clauses in parse_question(question)
-    )
-
-
-def _clause_words(clause: Clause) -> str:
-    if isinstance(clause, Comparison):
-        sign = _OPERATORS.get(clause.operator, clause.operator)
-        words = f"{amount_words(clause.left)} {sign} {amount_words(clause.right)}"
-        return f"not {words}" if clause.negated else words
-    values = "/".join(clause.values).replace("_", " ")
-    return _FACTS[clause.predicate][clause.negated].format(values)
-
-
-def _scope_words(scope: str) -> str:
-    return _SCOPES.get(scope, scope if scope.startswith("vs ") else f"with {scope}")
-
-
-def _spaced(*words: str | None) -> str:
-    return " ".join(filter(None, words))
-
-
-def _is_simple(amount: str) -> bool:
-    return re.fullmatch(r"-?[\w%]+", amount) is not None
-
-
-def _negated(amount: str) -> str:
-    if not _is_simple(amount):
-        return f"-({amount})"
-    return amount if amount == "0" else amount[1:] if amount.startswith("-") else f"-{amount}"
-
-
-def _signed(amount: str) -> str:
-    if amount == "0":
-        return ""
-    return amount_words(amount if amount.startswith(("-", "+")) else f"+{amount}")
-
-
-def _factor(amount: str) -> str:
-    return amount_words(amount if _is_simple(amount) else f"({amount})")
-
-
-def _scaled(ratio: str, what: str) -> str:
-    factor = Fraction(ratio)
-    if factor in (0, 1):
-        return what if factor else f"no {what}"
-    return f"{'×' if factor > 1 else ''}{fraction_words(ratio)} {what}"
-
-
-def _span_words(span: str) -> str:
-    amount, _, unit = span.rpartition(" ")
-    return span if span == "this round" else f"{amount_words(amount)} {unit}"
-
-
-def _figure_words(name: str) -> str:
-    return _FIGURES.get(name, name).replace("_", " ")
-
-
 def _rolls_words(rolls: str) -> str:
-    return {"1": "", "2": "rolled twice"}.get(rolls, f"rolled {_factor(rolls)} times")
+    return {"1": "", "2": "rolled twice"}.get(rolls, f"rolled {as_factor(rolls)} times")
 
 
 def _damage_words(effect: fx.Damage) -> str:
     base = _BASES.get(effect.damage) or f"{amount_words(effect.damage)} damage"
-    words = _spaced(_scaled(effect.times, base), _rolls_words(effect.rolls), _signed(effect.add))
+    words = spaced(scaled(effect.times, base), _rolls_words(effect.rolls), signed(effect.add))
     return "normal damage" if words == "damage" else words
 
 
 def _test_words(test: fx.Test) -> str:
     dc = amount_words(test.dc) if test.dc else ""
     if test.test == "percent":
-        return _spaced(f"{dc}%", test.of, "chance")
+        return spaced(f"{dc}%", test.of, "chance")
     if test.test == "item":
         name = f"{test.of} save vs {test.against}"
     elif test.test == "check":
-        name = f"{_figure_words(test.of)} check"
+        name = f"{figure_words(test.of)} check"
     else:
-        name = _spaced(test.of.title(), "save") if dc or not test.of else f"save vs {test.of}"
-    return _spaced(name, _signed(test.by), dc and f"DC {dc}")
+        name = spaced(test.of.title(), "save") if dc or not test.of else f"save vs {test.of}"
+    return spaced(name, signed(test.by), dc and f"DC {dc}")
 
 
 def _item_words(effect: fx.Item) -> str:
@@ -252,7 +95,7 @@ def _item_words(effect: fx.Item) -> str:
         "damaged": f"takes {by} less hardness",
     }.get(effect.state, effect.state)
     distance = effect.distance and f"{amount_words(effect.distance)} ft away"
-    return _spaced(slot, state, distance, "in a random direction" if effect.direction else "")
+    return spaced(slot, state, distance, "in a random direction" if effect.direction else "")
 
 
 def _simple_words(effect: fx.Effect) -> str:
@@ -263,7 +106,7 @@ def _simple_words(effect: fx.Effect) -> str:
         case fx.Harm():
             harm = amount_words(effect.harm)
             kind = "nonlethal" if effect.nonlethal else "extra"
-            return _spaced(
+            return spaced(
                 kind, harm, "" if "damage" in harm else "damage", _rolls_words(effect.rolls)
             )
         case fx.SetHp():
@@ -279,7 +122,7 @@ def _simple_words(effect: fx.Effect) -> str:
         case fx.Release():
             return "it ends"
         case fx.Locate():
-            return _spaced("hits the", _side_words(effect.side), effect.locate)
+            return spaced("hits the", _side_words(effect.side), effect.locate)
         case fx.CapHp():
             return f"hp cap {effect.cap_hp}%"
         case fx.Modify():
@@ -287,13 +130,13 @@ def _simple_words(effect: fx.Effect) -> str:
                 effect.modify, effect.by, effect.times, effect.edge, effect.scope, effect.sparing
             )
         case fx.Move():
-            return _scaled(effect.move, "move")
+            return scaled(effect.move, "move")
         case fx.Forbid():
             return ", ".join(ban_words(deed, effect.scope) for deed in effect.forbid)
         case fx.LoseAbility():
-            scores = ", ".join(map(_figure_words, effect.ability))
-            loss = f"{scores} halved" if effect.halve else f"-{_factor(effect.lose)} {scores}"
-            return _spaced(loss, _scope_words(effect.scope), "(rest mends)" if effect.mends else "")
+            scores = ", ".join(map(figure_words, effect.ability))
+            loss = f"{scores} halved" if effect.halve else f"-{as_factor(effect.lose)} {scores}"
+            return spaced(loss, scope_words(effect.scope), "(rest mends)" if effect.mends else "")
         case fx.Condition():
             return effect.condition
         case fx.Item():
@@ -357,13 +200,13 @@ class _Describer:
                 return f"{words}: {self.nested(effect.do)}" if effect.do else words
             case fx.After():
                 delays = (
-                    f"({need_words('spell', cure)} adds {_span_words(span)})"
+                    f"({need_words('spell', cure)} adds {span_words(span)})"
                     for cure, span in effect.extend.items()
                 )
-                words = f"after {_span_words(effect.after)}: {self.nested(effect.do)}"
-                return _spaced(words, self.lifetime(effect, "unless"), *delays)
+                words = f"after {span_words(effect.after)}: {self.nested(effect.do)}"
+                return spaced(words, self.lifetime(effect, "unless"), *delays)
             case fx.Timed():
-                return _spaced(self.lasting(effect), self.lifetime(effect, "until"))
+                return spaced(self.lasting(effect), self.lifetime(effect, "until"))
         return _simple_words(effect)
 
     def branching(self, effect: fx.If) -> str:
@@ -385,7 +228,7 @@ class _Describer:
     def option(self, option: fx.Option) -> str:
         when = option.when and f"(if {question_words(option.when)})"
         does = self.phrases(option.do)
-        return _spaced(option.label, when, f"[{'; '.join(does)}]" if does else "")
+        return spaced(option.label, when, f"[{'; '.join(does)}]" if does else "")
 
     def roll(self, effect: fx.Roll) -> str:
         table = effect.roll.replace("{", "‹").replace("}", "›")
@@ -394,9 +237,9 @@ class _Describer:
         else:
             times = {1: "", 2: "twice"}.get(effect.times, f"{effect.times} times")
             die = effect.die and amount_words(effect.die)
-            words = _spaced("roll", die, times, f"on {table}", _signed(effect.by))
+            words = spaced("roll", die, times, f"on {table}", signed(effect.by))
         reroll = effect.reroll and f"(reroll {effect.reroll})"
-        return _spaced(words, reroll, f"at power {effect.power}" if effect.power else "")
+        return spaced(words, reroll, f"at power {effect.power}" if effect.power else "")
 
     def lasting(self, effect: fx.Timed) -> str:
         match effect:
@@ -419,8 +262,8 @@ class _Describer:
         caps = grade.caps if grade else {}
         part, region = place(wound.wound, None)
         cap = wound.cap or caps.get(part) or caps.get(region) or caps.get("other")
-        count = f"{_factor(wound.count)} ×" if wound.count != "1" else ""
-        words = _spaced(count, _side_words(wound.side), wound.wound, wound.grade)
+        count = f"{as_factor(wound.count)} ×" if wound.count != "1" else ""
+        words = spaced(count, _side_words(wound.side), wound.wound, wound.grade)
         if wound.label:
             words = f"{wound.label} ({words})"
         return f"{words} (hp cap {cap}%)" if cap and cap < 100 else words
@@ -430,14 +273,14 @@ class _Describer:
         if effect.lasts == PERMANENT:
             words.append("for good")
         elif effect.lasts:
-            words.append(f"for {_span_words(effect.lasts)}".replace("for this", "this"))
+            words.append(f"for {span_words(effect.lasts)}".replace("for this", "this"))
         if effect.until:
             words.append(f"{'or ' if words else ''}{link} {until_words(effect.until)}")
         if effect.attempt:
             words.append(f"(needs {self.test(effect.attempt)})")
         if effect.released:
             words.append(f"(then {'; '.join(self.phrases(effect.released))})")
-        return _spaced(*words)
+        return spaced(*words)
 
 
 def _bracketed(phrases: list[str]) -> str:

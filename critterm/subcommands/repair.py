@@ -8,6 +8,7 @@ import click
 
 from critterm.journal.repairing import Salvage, repair
 from critterm.model import scrubbed
+from critterm.rules.terms import counted
 from critterm.subcommands.common import SAVE
 
 
@@ -25,7 +26,7 @@ def command(save: Path, out: Path | None) -> None:
 
 
 def _account(salvage: Salvage, out: str) -> Iterator[str]:
-    yield f"Kept {salvage.kept} intact record{'' if salvage.kept == 1 else 's'} in {out}."
+    yield f"Kept {counted(salvage.kept, 'intact record')} in {out}."
     if salvage.rebuilt:
         yield f"Rebuilt {_records(salvage.rebuilt)} (undo or redo)."
     if salvage.lost:
@@ -35,8 +36,8 @@ def _account(salvage: Salvage, out: str) -> Iterator[str]:
     if salvage.doubtful:
         yield f"These differ from a later checkpoint: {', '.join(salvage.doubtful)}."
     if dropped := salvage.dropped:
-        span = f"records {dropped[0]}-{dropped[-1]}" if len(dropped) > 1 else f"record {dropped[0]}"
-        yield f"Left out {span}. Record {dropped[0]} could not be kept: {salvage.cause}."
+        why = f"Record {dropped[0]} could not be kept: {salvage.cause}."
+        yield f"Left out {_records(dropped)}. {why}"
     if salvage.strays:
         yield f"Left out {salvage.strays} out of order, or with the number of another record."
     if not (salvage.lost or salvage.dropped or salvage.strays):

@@ -10,7 +10,7 @@ from critterm.model import scrubbed
 from critterm.ui.desk import Desk
 from critterm.ui.editor import Editor
 from critterm.ui.naming import label, names
-from critterm.ui.page import Page
+from critterm.ui.page import Scrolling
 from critterm.ui.rows import BOX_MARGIN, Row, box, clamp, fit, keep_in_view, more_note, said
 
 LABEL_WIDTH = 13
@@ -28,7 +28,7 @@ _FOREIGN = {
 """The fields that each base game has no use for."""
 
 
-class Form(Page):
+class Form(Scrolling):
     scope = "form"
 
     def __init__(self, fight: Desk, title: str, own: Sequence[str], was: Mapping[str, str]) -> None:
@@ -112,21 +112,6 @@ class Form(Page):
         if self.fields[self.cursor] in FLAGS:
             self.unbound(" ")
 
-    def wheel(self, x: int, y: int, rows: int) -> None:
-        self.move(rows)
-
-    def do_down(self) -> None:
-        self.move(1)
-
-    def do_up(self) -> None:
-        self.move(-1)
-
-    def do_page_down(self) -> None:
-        self.move(self.stack.size[1] - 5)
-
-    def do_page_up(self) -> None:
-        self.move(5 - self.stack.size[1])
-
     def do_submit(self) -> None:
         self._send(self.lines())
 
@@ -147,8 +132,8 @@ class AddForm(Form):
         count = self.value("count")
         if count and not count.isdecimal():
             raise Refusal("count is a number, such as 6")
-        counted = [f"x{count}"] if count not in ("", "1") else []
-        return [" ".join(["add", mention(self.value("name")), *counted, *self.changes()])]
+        copies = [f"x{count}"] if count not in ("", "1") else []
+        return [" ".join(["add", mention(self.value("name")), *copies, *self.changes()])]
 
 
 class EditForm(Form):
@@ -175,10 +160,11 @@ def _filled_in(combatant: Combatant) -> dict[str, str]:
     if large := values.pop("dmg_large", ""):
         values["dmg"] = f"{values.get('dmg', '')}/{large}"
     values.pop("attacks", None)
-    return {name: _as_typed(value) for name, value in values.items()}
+    return {name: as_typed(value) for name, value in values.items()}
 
 
-def _as_typed(value: object) -> str:
+def as_typed(value: object) -> str:
+    """A stored field, the way that `set` takes it."""
     if isinstance(value, list):
         return "/".join(map(str, value))
     return "yes" if value is True else str(value)

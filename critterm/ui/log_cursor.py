@@ -9,6 +9,7 @@ from critterm.ui.desk import Desk
 from critterm.ui.page import Page
 from critterm.ui.pager import Pager
 from critterm.ui.rows import Row, clamp, said
+from critterm.ui.tables import rolled_by
 
 PAGE = 10
 
@@ -119,6 +120,4 @@ class LogCursor(Page):
         self.stack.push(Pager(f"Record {entry.n}", lines, over=self))
 
     def do_table(self) -> None:
-        from critterm.ui.tables import rolled_by
-
         self.stack.push(rolled_by(self.journal, self.index))

@@ -131,6 +131,37 @@ class Page:
         return (*row[:-1], (text_of(row[-1:]).rstrip(), "plain"))
 
 
+class Scrolling(Page):
+    """A page that the arrows, the page keys and the wheel all move through. Give `move`."""
+
+    def move(self, rows: int) -> None:
+        raise NotImplementedError
+
+    @property
+    def page_rows(self) -> int:
+        """The rows inside the box, less one that stays in view."""
+        return max(self.box_height(self.stack.size[1] - FOOTER_ROWS) - 3, 1)
+
+    def box_height(self, height: int) -> int:
+        """How much of the body the box that scrolls takes."""
+        return height
+
+    def wheel(self, x: int, y: int, rows: int) -> None:
+        self.move(rows)
+
+    def do_down(self) -> None:
+        self.move(1)
+
+    def do_up(self) -> None:
+        self.move(-1)
+
+    def do_page_down(self) -> None:
+        self.move(self.page_rows)
+
+    def do_page_up(self) -> None:
+        self.move(-self.page_rows)
+
+
 class Stack:
     """The open pages. The top one is shown and takes the keys; with none, the app ends."""
 

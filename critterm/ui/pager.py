@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from critterm.ui.page import FOOTER_ROWS, Page
+from critterm.ui.page import Page, Scrolling
 from critterm.ui.rows import BOX_MARGIN, Row, box, clamp, filled, more_note, said, wrapped
 
 
-class Pager(Page):
+class Pager(Scrolling):
     """Wrapped, scrolling text. With `over`, it covers only as much of that page as it needs."""
 
     scope = "reading"
@@ -34,27 +34,8 @@ class Pager(Page):
         framed = box(said(self.title, "name"), shown, width, tall, note=note, focused=True)
         return beneath[: height - tall] + framed
 
-    @property
-    def page_rows(self) -> int:
-        return max(self.stack.size[1] - FOOTER_ROWS - 3, 1)
-
-    def scroll(self, rows: int) -> None:
+    def move(self, rows: int) -> None:
         self.top = max(self.top + rows, 0)
-
-    def wheel(self, x: int, y: int, rows: int) -> None:
-        self.scroll(rows)
-
-    def do_down(self) -> None:
-        self.scroll(1)
-
-    def do_up(self) -> None:
-        self.scroll(-1)
-
-    def do_page_down(self) -> None:
-        self.scroll(self.page_rows)
-
-    def do_page_up(self) -> None:
-        self.scroll(-self.page_rows)
 
     def do_first(self) -> None:
         self.top = 0

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from critterm.model import scrubbed
 from critterm.ui.editor import Editor
-from critterm.ui.page import FOOTER_ROWS, Page
+from critterm.ui.page import FOOTER_ROWS, Scrolling
 from critterm.ui.rows import (
     BOX_MARGIN,
     Row,
@@ -23,7 +23,7 @@ from critterm.ui.rows import (
 T = TypeVar("T")
 
 
-class Picker(Page, Generic[T]):
+class Picker(Scrolling, Generic[T]):
     """Give `row` and `choose`, and `details` if there is more to say about the one selected."""
 
     scope = "choosing"
@@ -60,13 +60,13 @@ class Picker(Page, Generic[T]):
             self._found = (self.query.text, self.search(self.query.text))
         return self._found[1]
 
-    def _list_height(self, height: int) -> int:
+    def box_height(self, height: int) -> int:
         """Details give way on a short terminal."""
         roomy = self.detail_rows and height >= 2 * self.detail_rows + 2
         return height - self.detail_rows - 2 if roomy else height
 
     def body(self, width: int, height: int) -> Sequence[Row]:
-        found, inner, tall = self.found, width - BOX_MARGIN, self._list_height(height)
+        found, inner, tall = self.found, width - BOX_MARGIN, self.box_height(height)
         self.top = keep_in_view(self.top, self.cursor, len(found), max(tall - 2, 1))
         rows = [
             restyled(fit(self.row(item, inner), inner), "selected")
@@ -95,26 +95,11 @@ class Picker(Page, Generic[T]):
 
     def clicked(self, x: int, y: int) -> None:
         index = self.top + y - 1
-        inside = 0 < y < self._list_height(self.stack.size[1] - FOOTER_ROWS) - 1
+        inside = 0 < y < self.box_height(self.stack.size[1] - FOOTER_ROWS) - 1
         if inside and index == self.cursor:
             self.do_choose()
         elif inside and index < len(self.found):
             self.cursor = index
-
-    def wheel(self, x: int, y: int, rows: int) -> None:
-        self.move(rows)
-
-    def do_down(self) -> None:
-        self.move(1)
-
-    def do_up(self) -> None:
-        self.move(-1)
-
-    def do_page_down(self) -> None:
-        self.move(self._list_height(self.stack.size[1] - FOOTER_ROWS) - 3)
-
-    def do_page_up(self) -> None:
-        self.move(3 - self._list_height(self.stack.size[1] - FOOTER_ROWS))
 
     def do_choose(self) -> None:
         if self.found:

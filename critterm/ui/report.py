@@ -7,6 +7,7 @@ from critterm.report.statistics import fight_report
 from critterm.report.summary import as_lines
 from critterm.ui.desk import Desk
 from critterm.ui.pager import Pager
+from critterm.ui.review import Review
 
 
 class FightReport(Pager):
@@ -40,8 +41,6 @@ class FightReport(Pager):
         self._step(-1)
 
     def do_review(self) -> None:
-        from critterm.ui.review import Review
-
         self.stack.push(Review(self.journal, self.starts[self.number - 1] if self.number else 0))
 
 

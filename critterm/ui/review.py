@@ -22,6 +22,7 @@ from critterm.ui.pager import Pager
 from critterm.ui.prompt import Prompt, one_of
 from critterm.ui.rows import BOX_MARGIN, Row, fit, said
 from critterm.ui.sifting import KINDS, Filter, Sifter
+from critterm.ui.tables import rolled_by
 from critterm.ui.tracker import JUMP_KEYS
 
 KEYS_WIDTH = 14
@@ -227,8 +228,6 @@ class Review(Page):
         self.stack.push(Pager(f"Record {entry.n}", lines, over=self))
 
     def do_table(self) -> None:
-        from critterm.ui.tables import rolled_by
-
         self.stack.push(rolled_by(self.journal, self.index))
 
     def do_help(self) -> None:

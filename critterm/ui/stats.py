@@ -8,6 +8,7 @@ from critterm.errors import Refusal
 from critterm.language.words import mention
 from critterm.ui.cards import card_rows
 from critterm.ui.desk import Desk
+from critterm.ui.form import EditForm, as_typed
 from critterm.ui.naming import named
 from critterm.ui.pager import Confirmation, Pager
 from critterm.ui.rows import Row, said, wrapped
@@ -46,8 +47,6 @@ class Stats(Pager):
         self._step(-1)
 
     def do_edit(self) -> None:
-        from critterm.ui.form import EditForm
-
         self.stack.push(EditForm(self.fight, [self.combatant]))
 
     def _keep(self, flag: str = "") -> None:
@@ -78,8 +77,7 @@ def _figures(combatant: Combatant) -> Iterator[Row]:
 def _section(title: str, fields: Mapping[str, object]) -> Iterator[Row]:
     yield from ((), said(title, "heading"))
     for key, value in fields.items():
-        words = "/".join(map(str, value)) if isinstance(value, list) else value
-        setting = key if value is True else f"{key}={words}"
+        setting = key if value is True else f"{key}={as_typed(value)}"
         yield ((f"{setting:<{FIELD_WIDTH}} ", "plain"), (FIELD_HELP.get(key, ""), "dim"))
 
 

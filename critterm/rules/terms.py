@@ -1,0 +1,193 @@
+"""The small phrases of the rules: amounts, modifiers, bans, cures and questions."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from critterm.rules.amounts import VARIABLES
+from critterm.rules.predicates import Clause, Comparison, parse_question
+from critterm.rules.timing import parse_needs
+
+_GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
+_STATS = {
+    "attack": "attacks",
+    "ac": "AC",
+    "save": "saves",
+    "dex_checks": "Dex checks",
+    "skills": "movement skills",
+    "item_saves": "item saves",
+}
+_SCOPES = {
+    "all": "",
+    "limb": "with that limb",
+    "melee": "in melee",
+    "missile": "at range",
+    "opponent": "vs the opponent",
+}
+_BANS = {
+    "dex_bonus": "no Dex bonus to AC",
+    "shield_bonus": "no shield bonus",
+    "initiative": "loses initiative",
+    "defend": "helpless",
+    "turn": "takes no turn",
+}
+_NEEDS = {
+    "wound": "the wound closes",
+    "healed": "healed",
+    "magic": "any magical cure",
+    "potency": "a cure of {}+ hp",
+    "pool": "{} hp of magical healing",
+    "spell": "{} spell",
+    "rest": "{} hp of rest",
+    "aid": "bound",
+    "repair": "repaired",
+    "end": "the fight ends",
+    "attack": "the next attack",
+    "stand": "back on its feet",
+    "pickup": "picked up",
+    "free": "worked free",
+    "fix": "set right",
+    "pull": "pulled out",
+}
+_SPELLS = {"disease": "cure disease", "poison": "neutralize poison"}
+_FIGURES = VARIABLES | {
+    **{name: name for name in ("damage", "hp", "level", "marks", "multiplier", "power")},
+    "max_hp": "max hp",
+    "weapon": "weapon damage",
+    "natural": "natural roll",
+    "total": "total",
+    "needed": "number needed",
+    "threat": "threat number",
+}
+_OPERATORS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_FACTS = {  # as it holds, and as it fails
+    "wears": ("wearing {}", "no {}"),
+    "carries": ("carrying {}", "not carrying {}"),
+    "part_is": ("the part is {}", "the part is not {}"),
+    "trait": ("{}", "not {}"),
+    "has": ("it has {}", "it has no {}"),
+    "attack_is": ("{} attack", "not {} attack"),
+    "in_state": ("already {}", "not {}"),
+    "available": ("{} near", "no {} near"),
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def fraction_words(ratio: str) -> str:
+    """`1/3` as ⅓ and `1.5` as 1½. What has no glyph stays as it is written."""
+    whole, part = divmod(Fraction(ratio), 1)
+    if not part:
+        return str(whole)
+    return f"{whole or ''}{_GLYPHS[str(part)]}" if str(part) in _GLYPHS else ratio
+
+
+def amount_words(amount: str) -> str:
+    """`max_hp / 4` as `max hp / 4`."""
+    return re.sub(r"\w+", lambda word: _FIGURES.get(word[0], word[0]), amount).replace("*", "×")
+
+
+def modifier_words(
+    stat: str,
+    by: int | str,
+    times: str | None = None,
+    edge: str | None = None,
+    scope: str = "all",
+    sparing: str | None = None,
+) -> str:
+    """`-4 to attacks with right arm`. A scope may be resolved: `right arm`, `vs Ogre`."""
+    name, by = _STATS.get(stat, stat), str(by)
+    changes = []
+    if stat == "defense":
+        # A worse defense is a bonus to the other side, which is how the table says it.
+        name, by = "foes' attacks", _negated(by)
+        edge = edge and ("advantage" if edge == "disadvantage" else "disadvantage")
+    if by != "0":
+        if stat in ("ac", "initiative"):  # these count either way, so a sign would mislead
+            size, way = (_negated(by), "worse") if by.startswith("-") else (by, "better")
+            changes.append(f"{name} {amount_words(size)} {way}")
+        else:
+            changes.append(f"{signed(by)} to {name}")
+    if times is not None:
+        changes.append(scaled(times, name))
+    if edge:
+        changes.append(f"{edge} on {name}")
+    spared = f"except {scope_words(sparing)}" if sparing else ""
+    return spaced(", ".join(changes) or f"{name} unchanged", scope_words(scope), spared)
+
+
+def ban_words(deed: str, scope: str = "all") -> str:
+    return spaced(_BANS.get(deed, f"cannot {deed}"), scope_words(scope))
+
+
+def need_words(kind: str, argument: str | int = "") -> str:
+    """One requirement, worded to follow `until` or `ends:`."""
+    text = str(argument)
+    return _NEEDS[kind].format(_SPELLS.get(text, text) if kind == "spell" else amount_words(text))
+
+
+def until_words(until: Iterable[str]) -> str:
+    return " or ".join(
+        " and ".join(need_words(*need) for need in parse_needs(way)) for way in until
+    )
+
+
+def question_words(question: str) -> str:
+    return " or ".join(
+        " and ".join(map(_clause_words, clauses)) for clauses in parse_question(question)
+    )
+
+
+def _clause_words(clause: Clause) -> str:
+    if isinstance(clause, Comparison):
+        sign = _OPERATORS.get(clause.operator, clause.operator)
+        words = f"{amount_words(clause.left)} {sign} {amount_words(clause.right)}"
+        return f"not {words}" if clause.negated else words
+    values = "/".join(clause.values).replace("_", " ")
+    return _FACTS[clause.predicate][clause.negated].format(values)
+
+
+def scope_words(scope: str) -> str:
+    return _SCOPES.get(scope, scope if scope.startswith("vs ") else f"with {scope}")
+
+
+def spaced(*words: str | None) -> str:
+    return " ".join(filter(None, words))
+
+
+def _is_simple(amount: str) -> bool:
+    return re.fullmatch(r"-?[\w%]+", amount) is not None
+
+
+def _negated(amount: str) -> str:
+    if not _is_simple(amount):
+        return f"-({amount})"
+    return amount if amount == "0" else amount[1:] if amount.startswith("-") else f"-{amount}"
+
+
+def signed(amount: str) -> str:
+    if amount == "0":
+        return ""
+    return amount_words(amount if amount.startswith(("-", "+")) else f"+{amount}")
+
+
+def as_factor(amount: str) -> str:
+    return amount_words(amount if _is_simple(amount) else f"({amount})")
+
+
+def scaled(ratio: str, what: str) -> str:
+    factor = Fraction(ratio)
+    if factor in (0, 1):
+        return what if factor else f"no {what}"
+    return f"{'×' if factor > 1 else ''}{fraction_words(ratio)} {what}"
+
+
+def span_words(span: str) -> str:
+    amount, _, unit = span.rpartition(" ")
+    return span if span == "this round" else f"{amount_words(amount)} {unit}"
+
+
+def figure_words(name: str) -> str:
+    return _FIGURES.get(name, name).replace("_", " ")
