@@ -23,9 +23,14 @@ def data_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def given(tmp_path, monkeypatch):
+def quick_disk(monkeypatch):
+    """Saves the time that syncing takes. No test cuts the power."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture
+def given(tmp_path, quick_disk):
     """Plays a script into a new save."""
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # no test cuts the power
     fights = []
 
     def given(script="", **options):

@@ -8,6 +8,11 @@ from critterm.report.snapshot import as_json
 from critterm.session import Session
 
 
+def run(session, script):
+    """Run each line that is not blank, and give their results."""
+    return [session.run(line) for line in map(str.strip, script.splitlines()) if line]
+
+
 class Fight:
     def __init__(self, path, seed=1, asks=False):
         self.journal = Journal.write(path)
@@ -16,8 +21,8 @@ class Fight:
 
     def play(self, script):
         """Run each line, and keep what the last one printed in `said`."""
-        for line in filter(None, map(str.strip, script.splitlines())):
-            self.said = "\n".join(map(plain, self.session.run(line).lines))
+        for result in run(self.session, script):
+            self.said = "\n".join(map(plain, result.lines))
         return self
 
     @property
@@ -37,6 +42,9 @@ class Fight:
 
     def wounds(self, name):
         return [f"{wound['part']} {wound['grade']}" for wound in self[name]["wounds"]]
+
+    def effects(self, name):
+        return [effect["name"] for effect in self[name]["effects"]]
 
     @property
     def order(self):

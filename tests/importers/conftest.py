@@ -2,12 +2,6 @@ import pytest
 from click.testing import CliRunner
 
 
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("CRITTERM_HOME", str(tmp_path / "home"))
-    return tmp_path / "home"
-
-
 @pytest.fixture
 def written(tmp_path):
     def write(name, text, encoding="utf-8"):
@@ -27,21 +21,13 @@ def invoke():
 
 
 @pytest.fixture
-def play(tmp_path):
-    """Run lines in a save, and give the combatants by name."""
-    from random import Random
+def play(given):
+    """Run lines in a new save, and give the combatants by name."""
 
-    from critterm.journal.journal import Journal
-    from critterm.session import Session
-
-    def run(*lines, save="fight"):
-        journal = Journal.write(tmp_path / f"{save}.save.toml")
-        try:
-            session = Session(journal, random=Random(1))
-            for line in lines:
-                session.run(line)
-            return {it.name: it for it in session.state.in_order}
-        finally:
-            journal.close()
+    def run(*lines):
+        fight = given()
+        for line in lines:  # not as a script, since a pasted stat block is one line with breaks
+            fight.session.run(line)
+        return {it.name: it for it in fight.state.in_order}
 
     return run

@@ -127,8 +127,8 @@ def test_the_report_counts_what_it_took_and_names_what_it_skipped(written):
     assert lines[3].startswith("A-B: renamed from 'A=B'")
 
 
-def test_importing_again_keeps_the_dms_edits_and_comments(written, home):
-    path, own = written("a.csv", CSV), home / "bestiary" / "5e.toml"
+def test_importing_again_keeps_the_dms_edits_and_comments(written, data_folder):
+    path, own = written("a.csv", CSV), data_folder / "bestiary" / "5e.toml"
     import_monsters(path)
     own.write_text("# mine\n" + own.read_text().replace("hp = 7", "hp = 12"))
     edited = own.read_text()
@@ -153,13 +153,13 @@ def test_a_kept_monster_comes_back_whole_and_hides_the_starter():
         bestiary.keep(troll.but(sheet=troll.sheet.but(ac=1)))
 
 
-def test_a_broken_file_is_named_and_never_written_over(written, home):
-    (home / "bestiary").mkdir(parents=True)
-    (home / "bestiary" / "5e.toml").write_text("[[creature]\n")
+def test_a_broken_file_is_named_and_never_written_over(written, data_folder):
+    (data_folder / "bestiary").mkdir(parents=True)
+    (data_folder / "bestiary" / "5e.toml").write_text("[[creature]\n")
     assert Bestiary().find("orc", "5e").name == "Orc"
     with pytest.raises(Refusal, match=r"5e\.toml"):
         import_monsters(written("a.csv", CSV))
-    assert (home / "bestiary" / "5e.toml").read_text() == "[[creature]\n"
+    assert (data_folder / "bestiary" / "5e.toml").read_text() == "[[creature]\n"
 
 
 @pytest.mark.parametrize(
@@ -175,10 +175,12 @@ def test_a_broken_file_is_named_and_never_written_over(written, home):
     ],
     ids=range(7),
 )
-def test_a_file_that_gives_nothing_is_refused_with_the_cause(written, home, name, text, cause):
+def test_a_file_that_gives_nothing_is_refused_with_the_cause(
+    written, data_folder, name, text, cause
+):
     with pytest.raises(Refusal, match=cause):
         import_monsters(written(name, text))
-    assert not home.exists()
+    assert not data_folder.exists()
 
 
 def test_the_commands_import_list_and_show(written, invoke):

@@ -52,7 +52,7 @@ def test_a_party_takes_its_wounds_into_another_save(tmp_path, play):
         "wound Wren left leg broken",
         f"export {path} pcs",
     )
-    after = play("add orc", f"load {path}", save="next")
+    after = play("add orc", f"load {path}")
     assert (after["Wren"].hp, after["Wren"].max_hp) == (before["Wren"].hp, 30)
     assert (after["Tam"].hp, after["Tam"].max_hp) == (-7, None)
     assert [it.injury for it in after["Wren"].wounds] == [before["Wren"].wounds[0].injury]

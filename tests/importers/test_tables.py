@@ -199,10 +199,10 @@ def test_importing_again_never_silently_replaces_an_edit(written):
 
 
 @pytest.mark.parametrize("name", ["anatomy", "5E", "../out", "_core", "", "a b"])
-def test_a_ruleset_cannot_take_a_built_in_or_unusable_name(written, home, name):
+def test_a_ruleset_cannot_take_a_built_in_or_unusable_name(written, data_folder, name):
     with pytest.raises(Refusal, match=r"built-in|not a ruleset name"):
         import_tables(written("a.md", MARKDOWN), name=name)
-    assert not home.exists()
+    assert not data_folder.exists()
 
 
 def test_a_file_with_no_table_is_refused(written):
@@ -210,8 +210,8 @@ def test_a_file_with_no_table_is_refused(written):
         import_tables(written("a.md", "# Notes\n\n| Name | Age |\n|---|---|\n| Wren | old |\n"))
 
 
-def test_the_commands_copy_check_list_and_show(invoke, home, written):
-    own = home / "tables" / "mine.toml"
+def test_the_commands_copy_check_list_and_show(invoke, data_folder, written):
+    own = data_folder / "tables" / "mine.toml"
     assert invoke(command, "copy", "percentile", "mine").stdout.strip() == str(own)
     with pytest.raises(Refusal, match="already exists"):
         invoke(command, "copy", "quick", "mine")

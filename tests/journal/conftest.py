@@ -1,4 +1,3 @@
-import os
 from random import Random
 
 import pytest
@@ -8,10 +7,8 @@ from critterm.session import Session
 
 
 @pytest.fixture(autouse=True)
-def quick_disk(monkeypatch, tmp_path):
-    """These tests write thousands of records, and none of them cuts the power."""
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    monkeypatch.setenv("CRITTERM_HOME", str(tmp_path / "home"))
+def always_quick(quick_disk):
+    """These tests write thousands of records."""
 
 
 @pytest.fixture

@@ -5,17 +5,13 @@ from contextlib import suppress
 from critterm.errors import Refusal
 from critterm.journal.amending import Amendment
 from critterm.language.registry import parse
+from tests.fight import run
 
 NAMES = ("Feodor", "Mira", "Ogre", "Bear", "Latecomer")
 FIGURES = {
     "2e": "ac=5 thac0=14 save=14 armor=chain shield helm",
     "d20": "ac=14 bonus=5 fort=2 armor=chain shield helm",
 }
-
-
-def run(session, script):
-    for line in script.strip().splitlines():
-        session.run(line.strip())
 
 
 def amendment(session, line):

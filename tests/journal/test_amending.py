@@ -9,8 +9,9 @@ from critterm.journal.amending import Amendment, Correction
 from critterm.journal.journal import Journal
 from critterm.journal.repairing import repair
 from critterm.session import Session
+from tests.fight import run
 from tests.journal.making import spoil
-from tests.journal.playing import amend, amendment, run
+from tests.journal.playing import amend, amendment
 
 FEODOR, OGRE = "2.1", "3.1"
 CRITICAL = "attack Ogre Feodor hit=20 confirm=18 save=3 location=6 effect=95 damage=6 item=12"

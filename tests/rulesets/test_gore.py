@@ -36,10 +36,6 @@ def tables(fight):
     return [it.table for it in fight.events("row")]
 
 
-def effects(fight, name):
-    return [it["name"] for it in fight[name]["effects"]]
-
-
 def to_hit(fight, *tags):
     return figures.total(figures.parts(fight.combatant("Hero"), "attack", {"all", *tags}))
 
@@ -221,7 +217,7 @@ def test_magical_healing_adds_up_towards_a_pool_even_past_full_hit_points(duel):
 
 def test_an_armed_victim_loses_the_weapon_and_no_hit_points(duel):
     assert strike(duel, "slashing", "effect=89")["hp"] == 100
-    assert effects(duel, "Hero") == ["Weapon dropped"]
+    assert duel.effects("Hero") == ["Weapon dropped"]
 
 
 @pytest.mark.parametrize(
@@ -289,5 +285,5 @@ def test_a_potion_that_fails_its_save_against_lightning_is_spoiled(duel):
 
 def test_a_poison_that_dealt_no_damage_deals_none_when_it_lingers(duel):
     duel.play("save Hero poison save=2 chance=1 effect=50")
-    assert effects(duel, "Hero") == ["Lingering poison"]
+    assert duel.effects("Hero") == ["Lingering poison"]
     assert duel.play("wait 1 week")["Hero"]["hp"] == 100

@@ -94,4 +94,4 @@ def test_the_wrong_person_takes_a_whole_hit(duel):
 @pytest.mark.parametrize(("item", "broken"), [(6, False), (5, True)])
 def test_a_weapons_plus_helps_it_against_breaking(duel, item, broken):
     duel.play(f"attack Knight Troll hit=1 effect=91 item={item}")
-    assert [it["name"] for it in duel["Knight"]["effects"]] == ["Weapon ruined"] * broken
+    assert duel.effects("Knight") == ["Weapon ruined"] * broken

@@ -23,10 +23,6 @@ def wielding(given):
     return lambda weapon: given(f"{FIGHT}set Knight {WEAPONS[weapon]}\nstart")
 
 
-def effects(fight, name):
-    return [it["name"] for it in fight[name]["effects"]]
-
-
 @pytest.mark.parametrize("weapon", WEAPONS)
 @pytest.mark.parametrize(("natural", "kind"), [(20, "hit"), (1, "fumble")])
 def test_each_weapon_has_its_own_hit_and_fumble_table(wielding, weapon, natural, kind):
@@ -97,17 +93,17 @@ def test_the_worst_blunt_fumble_addles_or_kills_at_even_odds(wielding, chance, a
 @pytest.mark.parametrize(("item", "broken"), [(12, False), (11, True)])
 def test_plain_metal_needs_12_not_to_break_on_a_friend(wielding, item, broken):
     fight = wielding("slashing").play(f"attack Knight Troll hit=1 effect=99,1 item={item}")
-    assert effects(fight, "Knight") == ["Weapon ruined"] * broken
+    assert fight.effects("Knight") == ["Weapon ruined"] * broken
 
 
 def test_a_stuck_weapon_comes_free_on_a_bend_bars_roll(wielding):
     fight = wielding("piercing").play("attack Knight Troll hit=1 effect=31 item=20")
-    assert effects(fight.play("free Knight chance=11"), "Knight") == ["Weapon stuck"]
-    assert effects(fight.play("free Knight chance=10"), "Knight") == []
+    assert fight.play("free Knight chance=11").effects("Knight") == ["Weapon stuck"]
+    assert fight.play("free Knight chance=10").effects("Knight") == []
 
 
 @pytest.mark.parametrize(("missile", "stuck"), [("shot", False), ("thrown", True)])
 def test_a_launcher_does_not_stick_with_its_missile(wielding, missile, stuck):
     fight = wielding("missile")
     fight.play(f"attack Knight Troll hit=1 effect=31 item=20 missile={missile}")
-    assert ("Weapon stuck" in effects(fight, "Knight")) == stuck
+    assert ("Weapon stuck" in fight.effects("Knight")) == stuck

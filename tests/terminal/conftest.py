@@ -5,8 +5,7 @@ from tests.ui.table import DUEL, played
 
 
 @pytest.fixture
-def save(tmp_path, monkeypatch):
-    monkeypatch.setenv("CRITTERM_HOME", str(tmp_path / "home"))
+def save(tmp_path):
     played(tmp_path / "fight.toml", DUEL).journal.close()
     return tmp_path / "fight.toml"
 

@@ -4,10 +4,8 @@ from tests.ui.table import CROWD, DUEL, Table
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("CRITTERM_HOME", str(tmp_path / "home"))
+def utf8_terminal(monkeypatch):
     monkeypatch.setattr("critterm.ui.theme.UTF8", True)
-    return tmp_path / "home"
 
 
 @pytest.fixture

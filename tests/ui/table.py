@@ -8,6 +8,7 @@ from critterm.session import Session
 from critterm.ui.fight import Fight
 from critterm.ui.page import Stack
 from critterm.ui.rows import text_of, width_of
+from tests.fight import run
 
 DUEL = """
 rules anatomy
@@ -43,9 +44,7 @@ def keys_in(text):
 def played(path, script, seed=1):
     """A session that asks, on a save that holds the script."""
     journal = Journal.write(path)
-    setup = Session(journal, random=Random(seed))
-    for line in script.strip().splitlines():
-        setup.run(line)
+    run(Session(journal, random=Random(seed)), script)
     return Session(journal, random=Random(seed), asks=True)
 
 

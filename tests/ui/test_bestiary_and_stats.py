@@ -21,9 +21,9 @@ def test_a_bad_number_or_no_match_adds_nothing(duel):
     assert duel.journal.count == count
 
 
-def test_a_broken_file_is_named_and_the_starters_still_show(home, duel):
-    (home / "bestiary").mkdir(parents=True)
-    (home / "bestiary" / "mine.toml").write_text("[[")
+def test_a_broken_file_is_named_and_the_starters_still_show(data_folder, duel):
+    (data_folder / "bestiary").mkdir(parents=True)
+    (data_folder / "bestiary" / "mine.toml").write_text("[[")
     assert "mine.toml" in duel.press("B").text
     assert "Ghoul" in duel.press("ghoul").text
 

@@ -13,7 +13,7 @@ def test_without_a_terminal_it_says_what_to_use(tmp_path):
     assert not (tmp_path / "fight.toml").exists()
 
 
-def test_a_first_visit_begins_a_new_fight_and_says_what_to_press(home):
+def test_a_first_visit_begins_a_new_fight_and_says_what_to_press():
     table = Table(opening.first_page())
     assert "anatomy" in table.lines[1]
     table.press("<down>The Ford<enter>")
@@ -34,13 +34,13 @@ def test_enter_resumes_the_latest_save_wherever_it_is(tmp_path):
     table.stack.quit()
 
 
-def test_a_broken_list_of_recent_saves_is_ignored(home):
-    home.mkdir()
-    (home / "recent.json").write_text("[1,")
+def test_a_broken_list_of_recent_saves_is_ignored(data_folder):
+    data_folder.mkdir()
+    (data_folder / "recent.json").write_text("[1,")
     assert recent.saves() == []
 
 
-def test_a_file_that_is_not_a_save_is_a_message(home):
+def test_a_file_that_is_not_a_save_is_a_message(data_folder):
     recent.new_save("junk").write_text("shopping = 'list'\n")
     table = Table(opening.first_page()).press("<enter>")
     assert "junk.toml" in table.lines[-2] + table.lines[-3]

@@ -22,9 +22,9 @@ def selected(table):
 
 
 @pytest.fixture
-def house(home):
-    (home / "tables").mkdir(parents=True)
-    path = home / "tables" / "house.toml"
+def house(data_folder):
+    (data_folder / "tables").mkdir(parents=True)
+    path = data_folder / "tables" / "house.toml"
     path.write_text(HOUSE % (BRUISE % "1-3" + GASH % "4"))
     return path
 
