@@ -6,13 +6,15 @@ from critterm.combat.state import Combatant, State
 from critterm.journal.journal import Journal
 from critterm.ui.cards import NARROWEST, Cards
 from critterm.ui.log import Log
+from critterm.ui.page import Page
 from critterm.ui.rows import Row, beside, clamp, said, spread
-from critterm.ui.tracker import Tracker
+from critterm.ui.tracker import JUMP_KEYS, Tracker
 
 TRACKER_WIDTHS = (34, 43, 56)
 """The least beside a card, the usual, and the most."""
 SHORTEST_WITH_LOG = 9
 MAX_CARDS = 40
+CARD_SCROLL = 3
 
 Pane = Literal["tracker", "cards", "log"]
 
@@ -100,6 +102,22 @@ class Board:
             self.tracker.select_row(self.tracker.cursor + (1 if rows > 0 else -1))
         else:
             (self.log if pane == "log" else self.cards).scroll(rows)
+
+
+class BoardPage(Page):
+    """The keys that the fight and its review share."""
+
+    board: Board
+
+    def do_jump(self) -> None:
+        tracker = self.board.tracker
+        tracker.select_row(tracker.top + JUMP_KEYS.find(self.key))
+
+    def do_card_down(self) -> None:
+        self.board.cards.scroll(CARD_SCROLL)
+
+    def do_card_up(self) -> None:
+        self.board.cards.scroll(-CARD_SCROLL)
 
 
 def heading(state: State) -> Row:

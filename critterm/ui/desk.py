@@ -10,14 +10,14 @@ from critterm.language.context import View
 from critterm.model import scrubbed
 from critterm.session import Session
 from critterm.ui import guidance, keys, recent, targeting, views
-from critterm.ui.board import Board
+from critterm.ui.board import Board, BoardPage
 from critterm.ui.page import FOOTER_ROWS, Page
 from critterm.ui.prompt import Offer, Options, Prompt
 from critterm.ui.rows import Row, said
 from critterm.ui.runner import Run
 
 
-class Desk(Page):
+class Desk(BoardPage):
     scope = "fight"
 
     def __init__(self, session: Session) -> None:

@@ -11,9 +11,6 @@ from critterm.ui.naming import label, named, names
 from critterm.ui.pager import Pager
 from critterm.ui.prompt import Prompt
 from critterm.ui.rows import BOX_MARGIN, said
-from critterm.ui.tracker import JUMP_KEYS
-
-CARD_SCROLL = 3
 
 
 class Fight(Desk):
@@ -153,9 +150,6 @@ class Fight(Desk):
     def do_up(self) -> None:
         self.tracker.move(-1)
 
-    def do_jump(self) -> None:
-        self.tracker.select_row(self.tracker.top + JUMP_KEYS.find(self.key))
-
     def do_next_member(self) -> None:
         self.tracker.step_member(1)
 
@@ -192,12 +186,6 @@ class Fight(Desk):
     def do_card(self) -> None:
         title, rows = card_rows(self.state, self._one(), self.stack.size[0] - BOX_MARGIN)
         self.stack.push(Pager(title, rows))
-
-    def do_card_down(self) -> None:
-        self.board.cards.scroll(CARD_SCROLL)
-
-    def do_card_up(self) -> None:
-        self.board.cards.scroll(-CARD_SCROLL)
 
     def do_log_up(self) -> None:
         self.board.log.scroll(-max(self.board.layout.lower - 3, 1))

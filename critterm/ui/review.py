@@ -12,25 +12,22 @@ from critterm.language.arguments import integer
 from critterm.language.names import by_prefix
 from critterm.report.narrator import narrate
 from critterm.ui import keys
-from critterm.ui.board import Board
+from critterm.ui.board import Board, BoardPage
 from critterm.ui.cards import card_rows
 from critterm.ui.desk import Desk
-from critterm.ui.fight import CARD_SCROLL
 from critterm.ui.naming import label, named
-from critterm.ui.page import Page
 from critterm.ui.pager import Pager
 from critterm.ui.prompt import Prompt, one_of
 from critterm.ui.rows import BOX_MARGIN, Row, fit, said
 from critterm.ui.sifting import KINDS, Filter, Sifter
 from critterm.ui.tables import rolled_by
-from critterm.ui.tracker import JUMP_KEYS
 
 KEYS_WIDTH = 14
 WORDED_AT_ONCE = 4000
 """A search pauses after this many commands, so that the keys never go dead."""
 
 
-class Review(Page):
+class Review(BoardPage):
     scope = "review"
 
     def __init__(self, journal: Journal, index: int | None = None) -> None:
@@ -207,17 +204,8 @@ class Review(Page):
     def do_previous_card(self) -> None:
         self.board.tracker.move(-1)
 
-    def do_jump(self) -> None:
-        self.board.tracker.select_row(self.board.tracker.top + JUMP_KEYS.find(self.key))
-
     def do_fold(self) -> None:
         self.board.tracker.toggle_fold()
-
-    def do_card_down(self) -> None:
-        self.board.cards.scroll(CARD_SCROLL)
-
-    def do_card_up(self) -> None:
-        self.board.cards.scroll(-CARD_SCROLL)
 
     def do_read(self) -> None:
         entry, before = self.journal.entry(self.index), self.journal.state_before(self.index)
