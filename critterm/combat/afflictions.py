@@ -188,6 +188,8 @@ def condition(scene: Scene, effect: fx.Condition, more: fx.Effects = (), **field
     fields |= traits(scene, folded)
     lasting = resolve(scene, effect, rule.until, label=name, condition=name, **fields)
     for old in scene.subject.lastings:
+        if old.condition in rule.ends:
+            releases.end(scene.play, scene.who, old.id, "ends")
         if (old.condition, old.parent, old.until) == (name, lasting.parent, lasting.until):
             lasting = lasting.but(expires=_later(scene, old.expires, lasting.expires))
             releases.end(scene.play, scene.who, old.id, "")

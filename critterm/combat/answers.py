@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from critterm.combat.events import Attacked, Chose, Event, Rolled
 from critterm.combat.lasting import Id
 from critterm.dice import rolling
-from critterm.dice.calls import parse_call
+from critterm.dice.calls import parse_call, parse_faces
 from critterm.dice.notation import Pool
 from critterm.errors import Refusal
 
@@ -46,8 +46,10 @@ class Question(Exception):
 
 def read_die(text: str, name: str, who: Id | None, pool: Pool, calls: Sequence[str]) -> Rolled:
     """A typed value for a die that takes faces, totals and these further kinds of call."""
-    call = parse_call(text)
     rolled = Rolled(name=name, who=who, dice=str(pool), typed=True)
+    if faces := parse_faces(text):
+        return rolled.but(faces=faces, value=rolling.kept(pool, faces))
+    call = parse_call(text)
     if call.kind == "total" or (call.kind == "face" and not pool.dice):
         return rolled.but(called=f"{call.value}!")
     if call.kind == "face":
@@ -61,7 +63,9 @@ def read_die(text: str, name: str, who: Id | None, pool: Pool, calls: Sequence[s
 
 
 def as_typed(answer: Answer) -> str:
-    return answer.answer if isinstance(answer, Chose) else answer.called or str(answer.value)
+    if isinstance(answer, Chose):
+        return answer.answer
+    return answer.called or "/".join(map(str, answer.faces or [answer.value]))
 
 
 class Answers:
@@ -96,8 +100,17 @@ class Answers:
         self._given_left = {name: list(texts) for name, texts in self.given.items()}
         self._spare_left = {name: list(texts) for name, texts in self._spare.items()}
         self._matched: set[Key] = set()
+        self._choosy: set[str] = set()
+        """Names whose typed value was taken as the kept die of several."""
         self.fresh: list[Answer] = []
         """What had to be rolled or asked for this time."""
+
+    def refuse_doubt(self) -> None:
+        """`hit=3,17` with advantage must not quietly lose the 17."""
+        for name in self._choosy:
+            if self._given_left[name]:
+                both = "/".join(self.given[name][:2])
+                raise Refusal(f"{name}: give only the die that counts, or both as {name}={both}")
 
     def release_unmatched(self) -> bool:
         """Make spares of earlier typed values that nothing called for. True if there were any."""
@@ -134,6 +147,7 @@ class Answers:
         key = Key(name, who, dice, self._seen[name, who, dice])
         self._seen[name, who, dice] += 1
         if given := self._given_left.get(name):
+            self._choosy |= {name} if "k" in dice and not parse_faces(given[0]) else set()
             return read(given.pop(0))
         if earlier := self._earlier.get(key):
             self._matched.add(key)

@@ -18,12 +18,11 @@ from critterm.combat.sheet import Weapon
 from critterm.combat.state import Combatant
 from critterm.dice.calls import parse_call
 from critterm.rules.amounts import names_in
+from critterm.rules.effects import Edge
 from critterm.rules.ruleset import Trigger
 
 MAX_EXTRA_ATTACKS = 10
-_D20 = {None: "d20", "advantage": "2d20kh1", "disadvantage": "2d20kl1"}
 
-Edge = Literal["advantage", "disadvantage"]
 Kind = Literal["critical", "fumble", "failed_save"]
 
 
@@ -94,7 +93,7 @@ def try_trigger(scene: Scene, kind: Kind, trigger: Trigger | None, swing: Swing 
         return
     play, blow = scene.play, scene.blow
     assert blow
-    scene = replace(scene, label=f"Natural {blow.numbers['natural']}")
+    scene = replace(scene, label=f"Natural {blow.numbers.get('natural', 'roll')}")
     stands = True
     if trigger.confirm and swing:
         stands = _roll_to_hit(play, swing, blow, confirming=True).hit == (kind == "critical")
@@ -120,7 +119,9 @@ def _attack_once(play: Play, swing: Swing, target: Id) -> Blow:
     blow = blow_of(play, swing, target)
     spent = [it for it in play[swing.attacker].lastings if _is_spent_by(it, blow)]
     roll = _roll_to_hit(play, swing, blow, confirming=False)
-    blow.numbers = {name: getattr(roll, name) or 0 for name in ("natural", "total", "needed")}
+    blow.numbers = {"total": roll.total or 0, "needed": roll.needed or 0}
+    if roll.natural is not None:
+        blow.numbers["natural"] = roll.natural
     if roll.hit:
         scene = Scene.of(play, target, blow)
         try_trigger(scene, "critical", play.rules.critical, swing)
@@ -182,7 +183,7 @@ def _rolled(
         purpose += f", needs {needed - figures.total(added)}"
     else:
         purpose += " (or call it: ac4, yes, no)"
-    rolled = play.die(name, who, trials.pool_of(_D20[edge]), purpose, ("outcome", "ac"))
+    rolled = play.die(name, who, trials.pool_of(trials.D20[edge]), purpose, ("outcome", "ac"))
     call = parse_call(rolled.called) if rolled.called else None
     roll = roll.but(edge=edge, natural=None if call else rolled.value)
 
@@ -238,19 +239,17 @@ def _parts(play: Play, swing: Swing, blow: Blow, victim: Combatant, facing: set[
 
 
 def _edge(attacker: Combatant, victim: Combatant, tags: set[str], facing: set[str]) -> Edge | None:
-    """Advantage and disadvantage cancel, however many there are of each."""
-    own = {modifier.edge for _, modifier in figures.modifiers(attacker, "attack", tags)}
-    foes = {modifier.edge for _, modifier in figures.modifiers(victim, "defense", facing)}
-    better = "advantage" in own | tags or "disadvantage" in foes
-    worse = "disadvantage" in own | tags or "advantage" in foes
-    return None if better == worse else "advantage" if better else "disadvantage"
+    """The victim's disadvantage in defense is the attacker's advantage."""
+    turned = {"advantage": "disadvantage", "disadvantage": "advantage", None: None}
+    foes = (turned[edge] for edge in trials.edges_on(victim, "defense", facing))
+    return trials.net_edge([*tags, *trials.edges_on(attacker, "attack", tags), *foes])
 
 
 def _as_target(play: Play, who: Id) -> Combatant:
     """One who is down is as open to attack as the base game's unconscious."""
     victim, rule = play[who], play.rules.conditions.get("unconscious")
-    if rule is None or victim.status not in ("dying", "stable"):
+    if rule is None or not (victim.status in ("dying", "stable") or figures.knocked_out(victim)):
         return victim
     traits = afflictions.traits(Scene.of(play, who), afflictions.split(rule.do)[0])
-    down = Lasting(id="", label=victim.status, condition="unconscious", **traits)
+    down = Lasting(id="", label=figures.hindrance(victim) or "", condition="unconscious", **traits)
     return victim.but(lastings=(*victim.lastings, down))

@@ -65,6 +65,7 @@ def decide(
         play = Play(state, n, library, answers, secret)
         command.decide(play)
         react(play, state)
+        answers.refuse_doubt()
         # Typed values whose dice are no longer rolled may fit others, which takes another pass.
         if not answers.release_unmatched():
             return Decision(tuple(play.events), play.state)

@@ -21,6 +21,10 @@ def evolve(state: State, event: e.Event) -> State:
         return state
     if state.opening and isinstance(event, _ACTIONS):
         state = state.but(opening=False)
+    if state.opening and isinstance(event, e.Relieved) and event.why in ("expires", ""):
+        state = state.but(
+            lapsed=(*state.lapsed, (event.who, state[event.who].lasting(event.lasting)))
+        )
     match event:
         case e.TurnBegan(who=who):
             active = state.active if event.skipped else who
@@ -66,7 +70,7 @@ def _including(ids: tuple[Id, ...], who: Id) -> tuple[Id, ...]:
 
 def _new_round(state: State) -> State:
     fresh = {who: c.but(attacks_made=0) for who, c in state.combatants.items() if c.attacks_made}
-    return state.but(combatants=state.combatants | fresh, active=None, begun=(), done=())
+    return state.but(combatants=state.combatants | fresh, active=None, begun=(), done=(), lapsed=())
 
 
 def _changes(combatant: Combatant, event: e.Personal) -> dict[str, Any]:

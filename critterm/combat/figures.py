@@ -63,11 +63,17 @@ def banned(combatant: Combatant, *deeds: Deed, tags: Collection[str] = ALWAYS) -
     return None
 
 
+def knocked_out(combatant: Combatant) -> bool:
+    """By more nonlethal damage than it has hit points."""
+    awake = combatant.status not in UNCONSCIOUS and combatant.max_hp is not None
+    return awake and combatant.nonlethal > max(combatant.hp, 0)
+
+
 def hindrance(combatant: Combatant, *deeds: Deed, tags: Collection[str] = ALWAYS) -> str | None:
     """Why it cannot act at all, or cannot do one of these."""
     if combatant.status in UNCONSCIOUS:
         return combatant.status
-    if combatant.max_hp is not None and combatant.nonlethal > max(combatant.hp, 0):
+    if knocked_out(combatant):
         return "knocked out"
     ban = banned(combatant, "act", *deeds, tags=tags)
     return source(combatant, ban) if ban else None
@@ -85,7 +91,7 @@ def fate(combatant: Combatant) -> Fate | None:
         return "killed"
     if {"fled", "fleeing"} & set(combatant.conditions):
         return "routed"
-    out_cold = combatant.status in UNCONSCIOUS or hindrance(combatant) == "knocked out"
+    out_cold = combatant.status in UNCONSCIOUS or knocked_out(combatant)
     return "captured" if out_cold or banned(combatant, "turn", "defend") else None
 
 

@@ -6,6 +6,7 @@ from critterm.combat.interpreter import passes, run
 from critterm.combat.lasting import Deadline, Id, Lasting, Need
 from critterm.combat.play import Play
 from critterm.combat.scene import Scene
+from critterm.combat.state import Combatant
 from critterm.dice import rolling
 from critterm.dice.notation import parse
 from critterm.errors import Refusal
@@ -70,6 +71,8 @@ def cast_cure(play: Play, who: Id, name: str, cure: Cure, aim: Id | None, by: Id
         play.tell("note", f"receives {cure.title}", who)
     if power:
         hitpoints.stabilise(play, who)
+    if cure.dice and play[who].wounds and not (aimed or aim or _closable(play[who], power, spells)):
+        play.tell("warning", "has no wound that this cure is strong enough to close", who)
 
 
 def _closes(need: Need, power: int, spells: tuple[str, ...]) -> bool:
@@ -78,12 +81,8 @@ def _closes(need: Need, power: int, spells: tuple[str, ...]) -> bool:
     return power > 0 and need.kind in ("healed", "potency") and need.points <= power
 
 
-def _aim(
-    play: Play, who: Id, power: int, spells: tuple[str, ...], aim: Id | None
-) -> Lasting | None:
-    """The wound that a cure goes to: the DM's pick, or the worst that it can close."""
-    patient = play[who]
-    closable = [
+def _closable(patient: Combatant, power: int, spells: tuple[str, ...]) -> list[Lasting]:
+    return [
         lasting
         for lasting in patient.lastings
         if any(
@@ -92,6 +91,14 @@ def _aim(
             for need in needs
         )
     ]
+
+
+def _aim(
+    play: Play, who: Id, power: int, spells: tuple[str, ...], aim: Id | None
+) -> Lasting | None:
+    """The wound that a cure goes to: the DM's pick, or the worst that it can close."""
+    patient = play[who]
+    closable = _closable(patient, power, spells)
     if aim == NO_WOUND:
         return None
     if aim:

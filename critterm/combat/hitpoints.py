@@ -163,6 +163,8 @@ def _resisted(victim: Combatant, amount: int, kind: str | None) -> tuple[int, st
     """What a damage type comes to against this creature, and why if that differs."""
     if kind in victim.sheet.immune:
         return 0, f"immune to {kind}"
+    if (share := figures.factor(victim, "damage_taken")) != 1:
+        return int(amount * share), f"× {share}"
     if kind in victim.sheet.resist:
         return amount // 2, f"resists {kind}"
     if kind in victim.sheet.vulnerable:

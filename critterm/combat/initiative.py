@@ -15,8 +15,8 @@ def later(state: State, steps: int) -> int:
     return -steps if state.game.ascending else steps
 
 
-def roll_for(play: Play, ids: Iterable[Id]) -> bool:
-    """Roll for each, one die to a group or side. True if critterm threw any of them itself."""
+def roll_for(play: Play, ids: Iterable[Id]) -> None:
+    """Roll for each, one die to a group or side."""
     throws = {}
     for who in ids:
         combatant, state = play[who], play.state
@@ -28,7 +28,6 @@ def roll_for(play: Play, ids: Iterable[Id]) -> bool:
         slowed = later(state, -figures.total(figures.parts(combatant, "initiative")))
         init, _ = total_of(throws[key], [("", combatant.sheet.init_mod + speed + slowed)])
         play.emit(InitiativeSet(who=who, init=init, shift=combatant.shift))
-    return not all(rolled.typed for rolled in throws.values())
 
 
 def seat_latecomers(play: Play, ids: Iterable[Id]) -> None:

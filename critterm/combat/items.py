@@ -21,7 +21,11 @@ def item_save(scene: Scene, test: fx.Test, by: int) -> bool:
     made_of = gear.material(owner, test.of, scene.weapon, rules)
     needed = materials.get(made_of) or max(materials.values())
     magic = scene.weapon.magic if test.of == "weapon" else 0
-    parts = [("", by), ("magic", magic), *figures.parts(owner, "item_saves")]
+    parts = [
+        ("damage" * ("blow" in test.by), by),
+        ("magic", magic),
+        *figures.parts(owner, "item_saves"),
+    ]
     what = f"{'armor' if test.of == 'suit' else test.of} save"
     return trials.attempt(
         scene.play, trials.Trial(owner.id, "item", what, dc=needed, parts=parts)

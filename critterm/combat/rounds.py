@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from critterm.combat import clock, figures, hitpoints, initiative
-from critterm.combat.events import Altered, Cast, RoundBegan, TurnBegan, TurnEnded
+from critterm.combat.events import Afflicted, Altered, Cast, RoundBegan, TurnBegan, TurnEnded
 from critterm.combat.lasting import Deadline, Id
 from critterm.combat.play import Play
 
@@ -20,9 +20,9 @@ def begin_round(play: Play) -> None:
         initiative.assign(play, combatant.id, combatant.init, initiative.later(state, casting))
     able = (it for it in state.in_order if not (it.dead or it.benched))
     rolling = [it.id for it in able if reroll or it.init is None]
-    opening = initiative.roll_for(play, rolling)
+    initiative.roll_for(play, rolling)
     initiative.sort(play)
-    play.emit(RoundBegan(round=state.round + 1, opening=opening))
+    play.emit(RoundBegan(round=state.round + 1, opening=bool(rolling)))
     for combatant in play.state.in_order:
         if combatant.sheet.lair and not figures.hindrance(combatant):
             play.tell(
@@ -55,14 +55,28 @@ def reseat_opening(play: Play) -> None:
     state = play.state
     waiting = (who for who in state.order if who not in state.done)
     if state.opening and next(waiting, None) != state.active:
+        _take_back_turn(play)
         seat_in_round(play)
+
+
+def _take_back_turn(play: Play) -> None:
+    """Restore what ended at the start of a turn that, it turns out, comes later."""
+    restored: set[Id | None] = set()
+    for who, lasting in play.state.lapsed:
+        anchored = (
+            lasting.expires and lasting.expires.turn_of == play.state.active and not lasting.do
+        )
+        owner = play.state.combatants.get(who)
+        if (anchored or lasting.parent in restored) and owner and not owner.lasting(lasting.id):
+            restored.add(lasting.id)
+            play.emit(Afflicted(who=who, lasting=lasting))
 
 
 def begin_turn(play: Play, who: Id, *, skipped: bool = False) -> None:
     first_time = who not in play.state.begun
     play.emit(TurnBegan(who=who, skipped=skipped))
+    clock.expire_at_turn(play, who, "start")
     if first_time:
-        clock.expire_at_turn(play, who, "start")
         if clock.is_sinking(play[who]):
             hitpoints.death_save(play, who)
         if play[who].sheet.legendary and not skipped:

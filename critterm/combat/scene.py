@@ -13,7 +13,7 @@ from critterm.combat.sheet import SIZES, Weapon
 from critterm.combat.state import Combatant, State
 from critterm.dice import rolling
 from critterm.dice.notation import parse
-from critterm.rules.amounts import BLOW_VARIABLES, bind
+from critterm.rules.amounts import BLOW_VARIABLES, bind, names_in
 from critterm.rules.body import LIMBS, Region, Side
 from critterm.rules.predicates import Clause, Comparison, parse_question
 
@@ -173,6 +173,9 @@ class Scene:
 
     def _clause(self, clause: Clause) -> bool:
         if isinstance(clause, Comparison):
+            faceless = self.blow and "natural" not in self.blow.numbers
+            if faceless and "natural" in names_in(f"{clause.left} {clause.right}"):
+                return False  # a called result is neither a 1 nor a 20
             left, right = (
                 self.amount(it, "chance", self.label) for it in (clause.left, clause.right)
             )

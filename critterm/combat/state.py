@@ -11,6 +11,7 @@ from critterm.rules.ruleset import Game
 
 MAX_COMBATANTS = 2000
 PARTY = "party"
+GROUP_WORDS = ("all", "everyone", "pcs", "players", PARTY, "monsters", "foes", "dead")
 
 Status = Literal["up", "disabled", "dying", "stable", "dead"]
 Fate = Literal["killed", "routed", "captured"]
@@ -112,6 +113,8 @@ class State(Model):
     done: tuple[Id, ...] = ()
     opening: bool = False
     """Initiative was just rolled and nobody has acted, so new numbers can still move the turn."""
+    lapsed: tuple[tuple[Id, Lasting], ...] = ()
+    """What expired during the opening, in case the turn that ended it has not come after all."""
     cleared: tuple[Defeated, ...] = ()
     """Foes taken off the list during this fight, who still count for experience."""
 

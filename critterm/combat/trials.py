@@ -1,6 +1,6 @@
 """One roll against a number: a saving throw, a check, a percent chance or morale."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from critterm.combat import figures, lookup
@@ -8,13 +8,16 @@ from critterm.combat.events import Rolled, Tested
 from critterm.combat.figures import Part
 from critterm.combat.lasting import Id
 from critterm.combat.play import Play
+from critterm.combat.state import Combatant
 from critterm.dice.calls import parse_call
 from critterm.dice.notation import Pool, parse
 from critterm.errors import Refusal, quoted
 from critterm.rules.amounts import ABILITIES
+from critterm.rules.effects import Edge
 from critterm.rules.ruleset import look_up
 
 USUAL_DC = 15
+D20 = {None: "d20", "advantage": "2d20kh1", "disadvantage": "2d20kl1"}
 
 
 class Trial(NamedTuple):
@@ -30,6 +33,17 @@ class Trial(NamedTuple):
     strict: bool = False
     extremes: bool = False
     dice: str = "d20"
+
+
+def net_edge(edges: Iterable[str | None]) -> Edge | None:
+    """Advantage and disadvantage cancel, however many there are of each."""
+    found = set(edges)
+    better, worse = "advantage" in found, "disadvantage" in found
+    return None if better == worse else "advantage" if better else "disadvantage"
+
+
+def edges_on(combatant: Combatant, stat: str, tags: Collection[str]) -> list[Edge | None]:
+    return [modifier.edge for _, modifier in figures.modifiers(combatant, stat, tags)]
 
 
 def pool_of(notation: str) -> Pool:
@@ -97,24 +111,50 @@ def _terms(trial: Trial, figure: int) -> tuple[int, list[Part]]:
 
 
 def saving_throw(
-    play: Play, who: Id, kind: str, by: int = 0, dc: int | None = None, label: str = ""
+    play: Play,
+    who: Id,
+    kind: str,
+    by: int = 0,
+    dc: int | None = None,
+    label: str = "",
+    *,
+    edge: Edge | None = None,
 ) -> Tested:
     figure = look_up(play.rules.saves, kind, "saving throw")
-    parts = [("", by), *figures.parts(play[who], "save")]
-    trial = Trial(who, "save", f"save vs {kind}", figure, parts=parts)
+    tags = ("all", kind)
+    parts = [("", by), *figures.parts(play[who], "save", tags)]
+    dice = D20[net_edge([edge, *edges_on(play[who], "save", tags)])]
+    trial = Trial(who, "save", f"save vs {kind}", figure, parts=parts, dice=dice)
     if play.state.game.ascending:
         trial = trial._replace(what=f"{kind.title()} save", dc=USUAL_DC if dc is None else dc)
+    if ban := figures.banned(play[who], "save", tags=tags):
+        failed = Tested(
+            who=who, what=f"{trial.what} ({figures.source(play[who], ban)})", passed=False
+        )
+        play.emit(failed)
+        return failed
     what = f"{trial.what} ({label})" if label else trial.what
     return attempt(play, trial._replace(what=what, extremes=play.rules.attacks.extreme_saves))
 
 
 def ability_check(
-    play: Play, who: Id, name: str, by: int = 0, dc: int | None = None, *, strict: bool = False
+    play: Play,
+    who: Id,
+    name: str,
+    by: int = 0,
+    dc: int | None = None,
+    *,
+    strict: bool = False,
+    edge: Edge | None = None,
 ) -> Tested:
     """At or under the figure; or, against a DC, d20 and the figure's bonus."""
     parts = [("", by), *(figures.parts(play[who], "dex_checks") if name == "dex" else ())]
+    parts += figures.parts(play[who], "checks", ("all", name))
     what = f"{name.replace('_', ' ').capitalize()} check"
     trial = Trial(who, "check", what, name, dc, parts, under=dc is None, strict=strict)
+    if net := net_edge([edge, *edges_on(play[who], "checks", ("all", name))]):
+        # To roll under, the lower die is the better.
+        trial = trial._replace(dice="2d20kh1" if (net == "advantage") != trial.under else "2d20kl1")
     if dc is not None and name in ABILITIES:
         bonus = (lookup.figure(play, who, name) - 10) // 2
         trial = trial._replace(figure=None, parts=[(name, bonus), *parts])

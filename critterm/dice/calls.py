@@ -16,6 +16,12 @@ class Call(NamedTuple):
     """For an outcome, 1 is success and 0 is failure."""
 
 
+def parse_faces(text: str) -> tuple[int, ...]:
+    """Every face of several dice, as in `3/17`. Empty for any other text."""
+    several = re.fullmatch(r"\d{1,7}(?:[ /]\d{1,7})+", text.strip(), re.ASCII)
+    return tuple(map(int, re.split("[ /]", several[0]))) if several else ()
+
+
 def parse_call(text: str) -> Call:
     word = text.strip().lower()
     if word in _SUCCESS or word in _FAILURE:

@@ -1,7 +1,8 @@
 """What an expression comes to: rolled, at its extremes, or on average."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import islice
 from random import Random
 
 from critterm.dice.notation import Expression, Operation, Pool, Sum
@@ -39,13 +40,18 @@ def evaluate(expression: Expression, throw: Callable[[Pool], int]) -> int:
 
 def throw(pool: Pool, random: Random) -> tuple[tuple[int, ...], int]:
     """Every face, dropped ones too, and the sum of those kept."""
-    faces: list[int] = []
-    value = 0
-    for dice in pool.dice:
-        thrown = [random.randint(1, dice.sides) for _ in range(dice.number)]
-        faces += thrown
-        value += sum(sorted(thrown, reverse=not dice.lowest)[: dice.keep])
-    return tuple(faces), value
+    faces = tuple(random.randint(1, dice.sides) for dice in pool.dice for _ in range(dice.number))
+    return faces, kept(pool, faces)
+
+
+def kept(pool: Pool, faces: Sequence[int]) -> int:
+    """The sum of the faces that count."""
+    sides = [dice.sides for dice in pool.dice for _ in range(dice.number)]
+    if len(faces) != len(sides) or 0 in faces or any(map(operator.gt, faces, sides)):
+        raise Refusal(f"{pool} cannot show {'/'.join(map(str, faces))}")
+    left = iter(faces)
+    thrown = ((dice, list(islice(left, dice.number))) for dice in pool.dice)
+    return sum(sum(sorted(own, reverse=not dice.lowest)[: dice.keep]) for dice, own in thrown)
 
 
 def lowest(pool: Pool) -> int:

@@ -7,7 +7,7 @@ from functools import cached_property
 from critterm.combat.lasting import Id
 from critterm.combat.sheet import rollable
 from critterm.combat.state import Combatant, State
-from critterm.dice.calls import parse_call
+from critterm.dice.calls import parse_call, parse_faces
 from critterm.errors import Refusal, quoted, unknown
 from critterm.language import names
 from critterm.language.context import Context
@@ -23,6 +23,8 @@ DIE_NAMES = (
 )  # fmt: skip
 MAX_NAME_WORDS = 6
 
+_SPOKEN_SETTINGS = ("by", "with", "dc", "time")
+"""These may do without their `=`, as in `by Mira`."""
 _INTEGER = re.compile(r"[-+]?\d{1,7}", re.ASCII)
 _OPERATORS = tuple("+-*/x×(,")
 _SHORT_UNITS = {"r": "round", "rd": "round", "t": "turn", "m": "minute", "min": "minute"}
@@ -43,7 +45,12 @@ class Arguments:
     @cached_property
     def words(self) -> list[Word]:
         """Those not yet taken. Free text, which may hold a lone quote, is never split."""
-        return split(self.text)
+        words = split(self.text)
+        for index in reversed(range(len(words) - 1)):
+            key, value = words[index].bare, words[index + 1]
+            if key in _SPOKEN_SETTINGS and f"[{key}=" in self.usage and value.key is None:
+                words[index : index + 2] = [value._replace(key=key, start=words[index].start)]
+        return words
 
     @property
     def plain(self) -> list[Word]:
@@ -182,7 +189,8 @@ class Arguments:
                 raise Refusal(f"{word.key}= has no value")
             if word.key in DIE_NAMES or word.key in _die_names(self.context.rules):
                 for value in values:
-                    parse_call(value)
+                    if not parse_faces(value):
+                        parse_call(value)
             elif word.key not in (choices := _choice_names(self.context.rules)):
                 raise unknown("die or setting", word.key, [*DIE_NAMES, *choices, *self._offered])
             given[word.key] = (*given.get(word.key, ()), *values)
@@ -213,13 +221,31 @@ class Arguments:
             more = " ".join([*following[: count - 1], following[count - 1].partition(",")[0]])
             if f"{begun} {more.casefold()}" in known:
                 return count
-        return 0
+        # `gob 4` is Goblin 4, if `gob` alone could be any of several.
+        alike = [name for name in known if name.startswith(begun)]
+        numbered = any(name.endswith(f" {following[0]}") for name in alike)
+        return int(len(alike) > 1 and numbered and len(following) > 1 and following[1][0].isdigit())
 
     def _ids(self, raw: str, everyone: bool) -> tuple[Id, ...]:
-        found = (
-            it for item in items(raw) for it in names.find(self.state, item, everyone=everyone)
-        )
+        found: list[Combatant] = []
+        stem = ""
+        for item in items(raw):
+            if stem and re.fullmatch(r"\d+(-\d+)?", item):  # g1,3,5
+                item = stem + item
+            stem = numbered[1] if (numbered := re.fullmatch(r"(\D+)[\d-]+", item)) else ""
+            found += self._find(item, everyone)
         return tuple(dict.fromkeys(it.id for it in found))
+
+    def _find(self, name: str, everyone: bool) -> list[Combatant]:
+        """In an amendment, a combatant also answers to the name that it has now."""
+        try:
+            return names.find(self.state, name, everyone=everyone)
+        except Refusal:
+            now = self.context.journal.state
+            renamed = [it for it in now.in_order if it.name.casefold() == name.casefold()]
+            if not (renamed and renamed[0].id in self.state.combatants):
+                raise
+            return renamed
 
     def _only(self, ids: tuple[Id, ...]) -> Id | None:
         if len(ids) > 1:

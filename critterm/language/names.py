@@ -35,7 +35,7 @@ def find(state: State, text: str, *, everyone: bool = False) -> list[Combatant]:
     """Who `text` means. A group leaves out its dead and benched, unless `everyone` is wanted."""
     word = " ".join(text.casefold().split())
     roster = state.in_order
-    if exact := [it for it in roster if it.name.casefold() == word]:
+    if exact := [it for it in roster if it.name.casefold().replace("–", "-") == word]:
         return exact
     members = _group(roster, word)
     if members is None:

@@ -9,8 +9,9 @@ from critterm.dice.rolling import has_dice
 from critterm.errors import Refusal
 from critterm.journal.records import Entry
 from critterm.language.arguments import Arguments, integer
-from critterm.language.verbs.roster import read_fields
+from critterm.language.verbs.roster import listed_hit_points, read_fields
 from critterm.language.words import Word
+from critterm.rules.timing import parse_span
 
 _WITH_AMOUNT = (fighting.DealDamage, fighting.SavingThrow, care.Heal, care.GrantTemporary)
 
@@ -24,11 +25,18 @@ def revised(old: Entry, words: Arguments) -> tuple[Command, str] | None:
     taken = [word for word in before if word not in words.words]
     if not taken:
         return None
-    return command, f"{old.text} (now {' '.join(map(_spelled, taken))})"
+    changes = ", ".join(map(_spelled, taken))
+    first, _, earlier = old.text.partition(" (now ")
+    replaced = {_spelled(word).split()[0] for word in taken}
+    kept = [
+        it for it in earlier.removesuffix(")").split(", ") if it and it.split()[0] not in replaced
+    ]
+    return command, f"{first} (now {', '.join([*kept, changes])})"
 
 
 def _spelled(word: Word) -> str:
-    return f"{word.key} {word.text}" if word.key else word.text
+    key = "amount" if word.key == "damage" else word.key
+    return f"{key} {word.text}" if key else word.text
 
 
 def _retargeted(command: Command, words: Arguments) -> Command:
@@ -58,6 +66,10 @@ def _with_amount(command: Command, words: Arguments) -> Command:
         else:
             amount = None if healing else words.text_setting("amount")
         return command.but(amount=rollable(amount.removesuffix("!"))) if amount else command
+    if isinstance(command, fighting.Afflict) and command.condition.lasts:
+        length, unit = parse_span(command.condition.lasts)
+        if not has_dice(parse(length)) and (new := words.text_setting("amount", "duration")):
+            return command.but(condition=command.condition.but(lasts=f"{rollable(new)} {unit}s"))
     if isinstance(command, turns.SetInitiative) and command.value is not None:
         value = words.number_setting("init", "amount")
         return command if value is None else command.but(value=value)
@@ -70,7 +82,7 @@ def _with_figures(command: Command, words: Arguments) -> Command:
     init = {"init": integer(fields.pop("init"), "init")} if "init" in fields else {}
     if isinstance(command, roster.Edit):
         return command.but(fields=command.fields | fields, **init)
-    fresh_hp = {"hp_each": (), "hp_now": None} if "hp" in fields else {}
+    fresh_hp = {"hp_each": listed_hit_points(fields), "hp_now": None} if "hp" in fields else {}
     recruits = (
         it.but(sheet=with_fields(it.sheet, fields), **init, **fresh_hp) for it in command.recruits
     )

@@ -11,7 +11,7 @@ MAX_LINE = 20_000
 _WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
 _SETTING = re.compile(r"([A-Za-z][\w-]*)=(.*)", re.DOTALL)
 _ITEM = re.compile(r'(?:"[^"]*"|[^,"])+')
-_CURLY_QUOTES = str.maketrans("“”", '""')
+_TYPOGRAPHY = str.maketrans("“”–−", '""--')
 
 
 class Word(NamedTuple):
@@ -35,7 +35,9 @@ def cleaned(line: str) -> str:
 
 
 def split(line: str) -> list[Word]:
-    line = line.translate(_CURLY_QUOTES)
+    line = line.translate(_TYPOGRAPHY)
+    marks = (match.start() for match in _WORD.finditer(line) if match[0] == "#")
+    line = line[: next(marks, None)]  # a lone # starts a comment
     if line.count('"') % 2:
         raise Refusal("a quote is not closed")
     words = []

@@ -27,8 +27,8 @@ def beats_of(events: Iterable[Event], state: State) -> list[Beat]:
     found = []
     dice: list[Answer] = []
     for event in events:
-        if isinstance(event, Chose) and event.name.startswith("figure "):
-            continue  # the edit or the outcome that follows says it all
+        if isinstance(event, Chose) and event.name.startswith(("figure ", "wound")):
+            continue  # the event that follows says it all
         if isinstance(event, Rolled | Chose):
             dice.append(event)
             continue

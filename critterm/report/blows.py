@@ -6,7 +6,7 @@ from typing import NamedTuple
 from critterm.combat import events as e
 from critterm.report import clauses
 from critterm.report.beats import Beat
-from critterm.report.lines import Line, Span, joined, line
+from critterm.report.lines import Line, Span, joined, line, plain
 from critterm.report.passages import grouped, happenings, packed, sentences
 from critterm.report.phrases import dice_words, name_list, name_of, named, parts_words
 
@@ -60,6 +60,8 @@ def _roll(attack: e.Attacked, beat: Beat) -> Line:
     roll = joined(" ", (roll, Span(attack.edge or "", "dim")))
     if attack.how == "confirm":
         outcome = Span("hits" if attack.hit else "misses", "dim")
+        if plain(dice_words(own)) in ("called yes", "called no"):
+            return joined(", ", (others, line("confirm ", outcome, Span("*", "die"))))
         total = f" = {attack.total}" if attack.total is not None and attack.parts else ""
         return joined(
             ", ", (others, joined(" ", ("confirm", line(dice_words(own), total), outcome)))
@@ -71,6 +73,8 @@ def _roll(attack: e.Attacked, beat: Beat) -> Line:
 def _headline(blow: Blow) -> Line:
     state, attack, trigger = blow.opening.before, blow.attack, blow.trigger
     target = getattr(blow.opening.event, "target", None)
+    if not attack and target == blow.opening.who and trigger and trigger.kind == "fumble":
+        target = None  # a fumble that was called for with no opponent
     if trigger and trigger.kind == "critical":
         verb = Span("crits", "critical")
     elif trigger and trigger.kind == "fumble":

@@ -95,6 +95,8 @@ def _condition(combatant: Combatant) -> Iterator[Line]:
         made, failed = combatant.death_saves
         saves = f": saves {made} made, {failed} failed" if made or failed else ""
         yield line(Span(combatant.status.capitalize() + saves, "critical"))
+    if figures.knocked_out(combatant):
+        yield line(Span("Knocked out", "critical"))
     cap = figures.cap_percent(combatant)
     pools = (
         f"temp hp {combatant.temp_hp}" if combatant.temp_hp else "",
@@ -223,6 +225,7 @@ def row_tags(state: State, combatant: Combatant, *, players: bool = False) -> Li
     if combatant.dead:
         return line(Span("dead", "dim"))
     tags = [Span("" if combatant.status == "up" else combatant.status, "critical")]
+    tags.append(Span("out" * figures.knocked_out(combatant), "critical"))
     boons: list[Span] = []
     for lasting in combatant.lastings:
         if name := lasting.condition:
@@ -246,7 +249,7 @@ def row_tags(state: State, combatant: Combatant, *, players: bool = False) -> Li
 def turn_brief(state: State, combatant: Combatant) -> Line:
     """What matters as its turn starts. Empty if nothing does."""
     notes = [Span("" if combatant.status == "up" else combatant.status, "critical")]
-    if figures.hindrance(combatant) == "knocked out":
+    if figures.knocked_out(combatant):
         notes.append(Span("knocked out", "critical"))
     for lasting in combatant.lastings:
         name = afflictions.title(lasting)
@@ -298,7 +301,7 @@ def _until_cured(combatant: Combatant) -> str:
         combatant.wounds, key=lambda it: it.injury.severity if it.injury else 0, default=None
     )
     if worst is None:
-        return "no wounds"
+        return "" if figures.worst_bleeding(combatant) else "no wounds"
     way = next(iter(afflictions.remedies(worst)), "")
     if worst.expires and not way:
         return "until it mends"

@@ -94,7 +94,10 @@ def _flips(old: Entry, new: Entry, state: State) -> list[str]:
 
 def _fresh(change: "Change") -> Iterator[Line]:
     if change.fresh:
-        yield line(Span("  newly needed: ", "warning"), named_dice(change.fresh))
+        spare = change.new.spare if change.new else {}
+        unfit = [",".join(spare[name]) for name in {it.name for it in change.fresh} & spare.keys()]
+        dropped = f"; the typed {' and '.join(unfit)} does not fit" * bool(unfit)
+        yield line(Span("  newly needed: ", "warning"), named_dice(change.fresh), dropped)
 
 
 def _differences(before: State, after: State) -> Iterator[Line]:
@@ -124,7 +127,7 @@ def _changes(old: Combatant, new: Combatant, before: State, after: State) -> Ite
         "temp hp ": (old.temp_hp, new.temp_hp),
         "nonlethal ": (old.nonlethal, new.nonlethal),
         "XP ": (old.earned_xp, new.earned_xp),
-        "initiative ": (old.init, new.init),
+        "initiative ": tuple("none" if it.init is None else it.init for it in (old, new)),
     }
     for name, (then, now) in figures.items():
         if then != now:

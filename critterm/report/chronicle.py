@@ -25,6 +25,7 @@ class Told:
     corrected: bool = False
     earlier: tuple[list[Line], ...] = ()
     """What it said before each correction, if that was asked for."""
+    public: bool = False
 
 
 def chronicle(
@@ -50,7 +51,7 @@ def chronicle(
             )
         elif lines := tell(beats := public_beats(entry, before)):
             seen = tuple(it for beat in beats for it in (*beat.dice, beat.event) if it)
-            yield Told(next(numbers), "", fight, round_number, lines, seen)
+            yield Told(next(numbers), "", fight, round_number, lines, seen, public=True)
         if reports:
             report.add(entry, before)
             if report.ended:

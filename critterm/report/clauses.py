@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from critterm.combat import events as e
+from critterm.combat import figures
 from critterm.combat.answers import Answer
 from critterm.combat.lasting import Lasting
 from critterm.combat.state import Combatant
@@ -215,6 +216,8 @@ def _hp_change(before: Combatant, after: Combatant) -> Line:
         changes.append(f"nonlethal {before.nonlethal} → {after.nonlethal}")
     if before.hp != after.hp:
         changes.append(hp_words(after) if after.max_hp is None else f"{before.hp} → {after.hp}")
+    if figures.knocked_out(after) and not figures.knocked_out(before):
+        changes.append("knocked out")
     return joined(", ", changes)
 
 
@@ -231,7 +234,7 @@ def damage_dealt(beats: Sequence[Beat]) -> Line:
     if isinstance(victim, Glimpse):
         return joined(", ", (dice, Span(victim.health, "bad")))
     amount = sum(event.amount for event in events)
-    cause = f"from {events[0].cause}" if events[0].cause else "damage"
+    cause = "damage" if events[0].cause in ("", "nonlethal") else f"from {events[0].cause}"
     sums = [event.sum or str(event.amount) for event in events]
     working = ""
     if any(event.sum for event in events):

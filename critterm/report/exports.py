@@ -15,6 +15,7 @@ from critterm.report.statistics import Report
 Items = Iterable[Told | Report]
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#!$@]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_ID = re.compile(r'(?:(?<=")|(?<="vs ))\d+[.we]\d+(?=")')
 _EMPHASISED = ("name", "critical")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -106,6 +107,11 @@ def as_csv(items: Items, title: str) -> Iterator[str]:
 
 def as_json(items: Items, title: str) -> Iterator[str]:
     separator = "[\n"
+    public_ids: dict[str, str] = {}
+
+    def renumbered(found: re.Match[str]) -> str:
+        return public_ids.setdefault(found[0], f"id{len(public_ids) + 1}")
+
     for item in items:
         if isinstance(item, Told):
             record = {
@@ -117,6 +123,8 @@ def as_json(items: Items, title: str) -> Iterator[str]:
                 "corrected": item.corrected,
                 "events": [event.stored() for event in item.events],
             }
+            if item.public:  # an id holds its record's number, and a gap would show a secret
+                record["events"] = json.loads(_ID.sub(renumbered, json.dumps(record["events"])))
             if item.earlier:
                 record["earlier"] = [list(map(plain, version)) for version in item.earlier]
             yield separator + json.dumps(record)

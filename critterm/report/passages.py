@@ -38,17 +38,18 @@ def _link(beat: Beat) -> str:
 def sentences(beats: Sequence[Beat], subject: Id | None = None) -> list[Line]:
     """Events in order, naming the subject whenever it changes."""
     found: list[Line] = []
+    after_note = False
     for beat, words in clauses.clauses(beats):
         is_note = isinstance(beat.event, e.Noted)
         if beat.who and (beat.who != subject or is_note):
             found.append(line(named(beat.before, beat.who), _link(beat), words))
-        elif found and isinstance(beat.event, _SEQUELS):
+        elif found and isinstance(beat.event, _SEQUELS) and not after_note:
             found[-1] = line(found[-1], ", ", words)
         elif isinstance(beat.event, (e.StatusChanged, e.Cast)):
             found.append(line(named(beat.before, beat.who), " ", words))
         elif words:
             found.append(capitalized(words))
-        subject = beat.who or subject
+        subject, after_note = beat.who or subject, is_note
     return found
 
 

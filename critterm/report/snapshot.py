@@ -31,7 +31,7 @@ def _combatant(state: State, combatant: Combatant) -> dict[str, Any]:
     scores = {name: combatant.sheet.figure(name) for name in _SCORES}
     return {
         "name": combatant.name,
-        "hp": combatant.hp,
+        "hp": None if combatant.max_hp is None else combatant.hp,
         "max_hp": combatant.max_hp,
         "hp_cap": figures.hp_cap(combatant),
         "ac": figures.armor_class(combatant, state.game),
@@ -40,12 +40,17 @@ def _combatant(state: State, combatant: Combatant) -> dict[str, Any]:
         "attack_penalty": -figures.total(figures.parts(hurt, "attack")),
         "can_attack": not figures.banned(hurt, "act", "attack"),
         "bleeding": _bleeding(combatant),
-        "conditions": list(dict.fromkeys(combatant.conditions)),
+        "conditions": list(
+            dict.fromkeys(
+                [*combatant.conditions, *["unconscious"] * figures.knocked_out(combatant)]
+            )
+        ),
         "wounds": [_wound(wound) for wound in combatant.wounds],
         "id": combatant.id,
         "pc": combatant.pc,
         "side": combatant.side,
         "init": figures.initiative(combatant),
+        "damage_taken": (combatant.max_hp or 0) - combatant.hp,
         "temp_hp": combatant.temp_hp,
         "nonlethal": combatant.nonlethal,
         "death_saves": dict(zip(("made", "failed"), combatant.death_saves, strict=True)),

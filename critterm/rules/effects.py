@@ -22,13 +22,16 @@ DAMAGE_BASES = ("rolled", "max", "rolled+max", "dice", "none")
 Ability = Literal["str", "dex", "con", "int", "wis", "cha", "level"]
 Stat = Literal[
     "attack", "damage", "ac", "defense", "move", "save", "initiative", "morale", "dex_checks",
-    "skills", "carrying", "hearing", "item_saves",
+    "skills", "carrying", "hearing", "item_saves", "checks", "damage_taken",
 ]  # fmt: skip
 Deed = Literal[
     "act", "attack", "move", "run", "stand", "fly", "speak", "eat", "cast", "dex_bonus",
-    "shield_bonus", "initiative", "defend", "turn",
+    "shield_bonus", "initiative", "defend", "turn", "save",
 ]  # fmt: skip
-Scope = Literal["all", "limb", "weapon", "tail", "bite", "melee", "missile", "opponent"]
+Scope = Literal[
+    "all", "limb", "weapon", "tail", "bite", "melee", "missile", "opponent", "str", "dex"
+]
+Edge = Literal["advantage", "disadvantage"]
 Hand = Literal["left", "right", "weapon", "shield", "random"]
 Slot = Literal["weapon", "shield", "helm", "armor", "suit", "held", "gear", "potions", "flammables"]
 ItemState = Literal["dropped", "stuck", "disabled", "destroyed", "worsened", "marked", "damaged"]
@@ -294,7 +297,7 @@ class Modify(Timed, head="modify"):
     modify: Stat
     by: Amount = "0"
     times: Ratio | None = None
-    edge: Literal["advantage", "disadvantage"] | None = None
+    edge: Edge | None = None
     scope: Scope = "all"
     sparing: Scope | None = Field(default=None, alias="except")
     stack: Text | None = None

@@ -18,6 +18,10 @@ T = TypeVar("T")
 
 BODIES = ("humanoid", "animal", "monster")
 EDGES = ("slashing", "piercing", "bludgeoning")
+DAMAGE_TYPES = (
+    *EDGES, "acid", "cold", "fire", "force", "lightning", "electricity", "necrotic", "poison",
+    "psychic", "radiant", "sonic", "thunder",
+)  # fmt: skip
 TEMPLATES = {"{body}": BODIES, "{edge}": EDGES}
 """What a `roll` may leave open in a table's name: the victim's body and the weapon's edge."""
 
@@ -182,6 +186,8 @@ class Tier(Model):
 
 class ConditionRule(Model):
     aliases: tuple[Text, ...] = ()
+    ends: tuple[Text, ...] = ()
+    """Conditions that cannot outlast the start of this one."""
     until: Until = ()
     do: Effects = ()
 

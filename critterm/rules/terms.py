@@ -16,6 +16,7 @@ _STATS = {
     "dex_checks": "Dex checks",
     "skills": "movement skills",
     "item_saves": "item saves",
+    "damage_taken": "damage taken",
 }
 _SCOPES = {
     "all": "",
@@ -23,6 +24,8 @@ _SCOPES = {
     "melee": "in melee",
     "missile": "at range",
     "opponent": "vs the opponent",
+    "str": "with Str",
+    "dex": "with Dex",
 }
 _BANS = {
     "dex_bonus": "no Dex bonus to AC",
@@ -30,6 +33,7 @@ _BANS = {
     "initiative": "loses initiative",
     "defend": "helpless",
     "turn": "takes no turn",
+    "save": "fails saves",
 }
 _NEEDS = {
     "wound": "the wound closes",

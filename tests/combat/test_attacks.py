@@ -3,6 +3,7 @@
 import pytest
 
 from critterm.errors import Refusal
+from critterm.rules.loading import ruleset_names
 
 OLD = """
 rules 2e
@@ -103,6 +104,54 @@ def test_fifth_edition_attacks(given, script, damage):
 )
 def test_advantage(given, script, dice):
     assert given(FIFTH).play(script).events("rolled")[0].dice == dice
+
+
+def test_both_faces_of_a_roll_with_advantage(given):
+    assert lost(given(FIFTH).play("attack Ash Brute adv hit=3/17 damage=5")) == 7
+    assert lost(given(FIFTH).play("attack Ash Brute dis hit=17/3 damage=5")) == 0
+    with pytest.raises(Refusal, match="both as hit=3/17"):
+        given(FIFTH).play("attack Ash Brute adv hit=3,17")
+
+
+@pytest.mark.parametrize(
+    ("script", "dice"),
+    [
+        ("save Brute wis dc=10 adv", ["2d20kh1"]),
+        ("condition Brute restrained\nsave Brute dex dc=10", ["2d20kl1"]),
+        ("condition Brute restrained\nsave Brute wis dc=10", ["d20"]),
+        ("condition Brute poisoned\ncheck Brute str dc=10", ["2d20kl1"]),
+        ("condition Brute exhaustion-3\nsave Brute con dc=10", ["2d20kl1"]),
+        ("condition Brute paralyzed\nsave Brute dex dc=1", []),
+    ],
+)
+def test_fifth_edition_conditions_bear_on_saves_and_checks(given, script, dice):
+    assert [it.dice for it in given(FIFTH).play(script).events("rolled")] == dice
+
+
+def test_fifth_edition_conditions_bear_on_damage_and_concentration(given):
+    fight = given(FIFTH).play("condition Brute concentrating\ncondition Brute petrified")
+    assert (fight["Brute"]["conditions"], lost(fight.play("damage Brute 9"))) == (["petrified"], 4)
+
+
+def test_one_who_is_knocked_out_shows_it_and_is_helpless(given):
+    fight = given(THIRD).play("damage Brute 61 nonlethal")
+    assert ("knocked out" in fight.said, fight["Brute"]["conditions"]) == (True, ["unconscious"])
+    assert fight.play("attack Ash Brute hit=7").events("attacked")[0].hit
+
+
+@pytest.mark.parametrize("rules", ruleset_names())
+@pytest.mark.parametrize("call", ["no", "1!", "yes", "20!", "ac10"])
+def test_a_called_result_is_neither_a_critical_nor_a_fumble(given, rules, call):
+    fight = given(f"rules {rules}\nadd Ash pc hp=9 thac0=15 bonus=0\nadd Brute hp=60 ac=9")
+    fight.play(f"attack Ash Brute hit={call} damage=1!")
+    assert {it.tag for it in fight.journal.entry(3).events} <= {"rolled", "attacked", "damaged"}
+    assert len(fight.events("attacked")) == 1
+
+
+def test_one_whose_target_has_fallen_joins_in_on_the_group_s_others(given):
+    fight = given(OLD).play("add Cole pc hp=30 ac=4\nadd Rat x4 hp=2\ntarget rats Ash,Cole")
+    fight.play("kill Ash\nattack rats hit=2,2,2,2")
+    assert [fight.state[it.target].name for it in fight.events("attacked")] == ["Cole"] * 4
 
 
 def test_a_routine_makes_each_of_its_attacks(given):

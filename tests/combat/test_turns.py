@@ -47,6 +47,14 @@ def test_the_turn_follows_new_numbers_until_someone_acts(given):
     assert fight.play("damage Brute 1\ninit Brute -5").active == "Ash"
 
 
+def test_a_turn_that_new_numbers_put_off_ends_nothing_early(given):
+    fight = given("add Ash pc init=1\nadd Brute hp=9 init=2\nstart\nnext")
+    fight.play("condition Ash stunned until start Brute\nnext init=9,1")
+    assert (fight.active, fight["Ash"]["conditions"]) == ("Brute", [])
+    assert (fight.play("init Ash 0").active, fight["Ash"]["conditions"]) == ("Ash", ["stunned"])
+    assert (fight.play("next").active, fight["Ash"]["conditions"]) == ("Brute", [])
+
+
 def test_ties_are_stable_and_can_be_reordered(given):
     fight = given("initiative keep\nadd A hp=1 init=3\nadd B hp=1 init=3\nadd C hp=1 init=3")
     assert fight.play("move C up\nstart\nnext\nnext\nnext").order == ["A", "C", "B"]

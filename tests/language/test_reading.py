@@ -32,6 +32,8 @@ add Wolf x2 hp=50
         ("g1", ["Goblin 1"]),
         ("Goblin 1", ["Goblin 1"]),
         ("gob10-12", ["Goblin 10", "Goblin 11", "Goblin 12"]),
+        ("g1,3,5-6", ["Goblin 1", "Goblin 3", "Goblin 5", "Goblin 6"]),
+        ("gob 4", ["Goblin 4"]),
         ("wolves", ["Wolf 1", "Wolf 2"]),
         ("pcs", ["Feodor", "Mira"]),
         ("party", ["Feodor", "Mira", "O'Brien"]),
@@ -91,6 +93,13 @@ def test_a_typed_value_is_the_dice_before_modifiers(given, notation, value, tota
         ("add Rat hp=3 sheild", "did you mean shield"),
         ("add Rat hp=3 ac=good", "ac: 'good'"),
         ("add Rat hp=3 armor=plat", "did you mean plate"),
+        ("add Rat hp=3 resist=lightening", "did you mean lightning"),
+        ("add Rat hp 5", "as in hp=5"),
+        ("add pcs hp=3", "already means a group"),
+        ("set Mira hp=+3", "see heal"),
+        ("condition Mira asleep off", "use clear"),
+        ("condition Mira bless +1 6 rounds", "hit=+1"),
+        ("cure Mira potion", "dice"),
         ("add Rat hp=0", "at least 1"),
         ("add Rat x5000 hp=1", "2,000"),
         ("add [/b] hp=3", "cannot hold"),
@@ -119,6 +128,47 @@ def test_bad_input_gets_one_line_and_changes_nothing(given, line, says):
     assert says.lower() in str(refusal.value).lower()
     assert str(refusal.value).isprintable()
     assert (fight.state, fight.journal.path.stat().st_size) == (before, size)
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("add gobblin x3", "did you mean Goblin?"),
+        ("add Slime", "1 hit die assumed"),
+        ("add Thug hp=9 ac=15", "counts downward"),
+        ("add Thug hp=9 bonus=4", "give thac0="),
+    ],
+)
+def test_doubtful_figures_are_pointed_out(given, line, says):
+    assert says in given(line).said
+
+
+def test_a_line_may_end_in_a_comment_and_hold_a_typeset_minus(given):
+    assert given('add Wyrm hp=9 ac=–1   # the "big one')["Wyrm"]["ac"] == -1
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written"),
+    [
+        ("damage Mira 5 by Ogre", "damage Mira 5 by=Ogre"),
+        ("save Ogre vs spell", "save Ogre spell"),
+        ("cure Mira light 5", "cure Mira light amount=5"),
+        (
+            "condition Ogre blind until the end of Mira's next turn",
+            "condition Ogre blind until end Mira",
+        ),
+        ('set Mira armor="chain mail"', "set Mira armor=chain"),
+        ("condition g1 sleep\nclear g1 sleep", "condition g1 asleep\nclear g1 asleep"),
+        ("kill g1\nset goblins hp=5", "kill g1\nset g2-12 hp=5"),
+    ],
+)
+def test_a_spoken_form_means_the_written_one(given, spoken, written):
+    one, other = given(TABLE + spoken), given(TABLE + written)
+    assert one.state == other.state
+    assert (
+        one.journal.entry(len(one.journal) - 1).events
+        == other.journal.entry(len(one.journal) - 1).events
+    )
 
 
 def test_a_thousand_combatants_and_a_thousand_dice(given):

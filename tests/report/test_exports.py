@@ -158,6 +158,14 @@ def test_the_players_export_is_the_same_whatever_the_secrets_are(given, form):
     assert log(one, "--format", form) != log(other, "--format", form)
 
 
+def test_secret_commands_leave_no_gap_in_the_players_json(given):
+    plain_fight = given(FIGHT)
+    padded = given("secret add Imp hp=3\nsecret roll d20 roll=4\nremove Imp\n" + FIGHT)
+    assert log(padded, "--players", "--format", "json") == log(
+        plain_fight, "--players", "--format", "json"
+    )
+
+
 def test_a_secret_effect_stays_off_the_player_s_card(given):
     one, other = (given(SECRETS.format(**it)) for it in (ONE, OTHER))
     cards = [

@@ -92,12 +92,25 @@ def test_keep_leaves_later_hits_and_misses_as_played(given):
         ("damage Ash 2d6 damage=9", "amount=3", (13, 30)),
         ("damage Ash 5", "as damage Brute 1", (16, 29)),
         ("attack Ash Brute hit=12 damage=4", "+1", (16, 24)),
+        (
+            "damage Ash 5\nrename Brute Grum\namend 5 target=Grum\nrename Grum Brute",
+            "amount=2",
+            (16, 28),
+        ),
         ("add Rat hp=3\nkill Rat", "as note nothing", (16, 30)),
     ],
 )
 def test_ways_to_amend(given, played, amended, hit_points):
     fight = given(DUEL).play(f"{played}\namend 5 {amended}")
     assert (fight["Ash"]["hp"], fight["Brute"]["hp"]) == hit_points
+
+
+def test_a_duration_and_rolled_hit_points_can_be_amended(given):
+    fight = given(
+        "add Rat x2 hp=1d8\ncondition r1 blind 2 rounds\namend 1 hp=8,7\namend 2 amount=5"
+    )
+    assert [it["hp"] for it in fight.shown["combatants"]] == [8, 7]
+    assert fight.combatant("Rat 1").lastings[0].expires.rounds == 5
 
 
 def test_a_forgotten_bless_turns_a_miss_into_a_hit(given):

@@ -40,7 +40,7 @@ class Heal(Command, verb="heal"):
 
 
 class GrantTemporary(Command, verb="temp"):
-    """Temporary hit points replace any that were left."""
+    """Temporary hit points never add up: the higher figure stays, and 0 takes them away."""
 
     targets: tuple[Id, ...]
     amount: Notation
@@ -48,6 +48,7 @@ class GrantTemporary(Command, verb="temp"):
     def decide(self, play: Play) -> None:
         for who in play.present(self.targets):
             amount = max(0, play.roll("amount", who, self.amount, "temporary hit points"))
+            amount = amount and max(amount, play[who].temp_hp)
             play.emit(Edited(who=who, summary=f"has {amount} temporary hp", temp_hp=amount))
 
 

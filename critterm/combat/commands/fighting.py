@@ -54,13 +54,14 @@ class Attack(Command, verb="attack"):
 
     def _together(self, play: Play, attackers: list[Id], targets: list[Id]) -> None:
         """A group's attacks are spread over the targets, and those who cannot attack stay out."""
-        standing, turn = _standing(play, targets), 0
+        known = dict.fromkeys(play[who].target or "" for who in attackers)
+        standing, turn = _standing(play, targets or list(known)), 0
         for who in attackers:
             planned = self._swings(play, who)
             allowed = [swing for swing in planned if not attacks.obstacle(play, swing)]
-            choices = (_standing(play, standing) if standing else targets) or (
-                [] if targets else _remembered(play, who)
-            )
+            # One whose own target has fallen joins in on the group's others.
+            own = [] if targets else _remembered(play, who)
+            choices = own or (_standing(play, standing) if standing else targets)
             if not allowed:
                 play.tell("warning", f"cannot attack ({attacks.obstacle(play, planned[0])})", who)
             elif not choices:
@@ -234,6 +235,7 @@ class SavingThrow(Command, verb="save"):
     kind: Text
     bonus: int = 0
     dc: int | None = None
+    edge: fx.Edge | None = None
     amount: Notation | None = None
     damage_type: Text | None = None
     half: bool = False
@@ -244,7 +246,10 @@ class SavingThrow(Command, verb="save"):
         if play.state.game.ascending and self.dc is None:
             raise Refusal("give the save's DC, as in dc=15")
         targets, by = _living(play, self.targets), play.credited(self.by)
-        saves = [trials.saving_throw(play, who, self.kind, self.bonus, self.dc) for who in targets]
+        saves = [
+            trials.saving_throw(play, who, self.kind, self.bonus, self.dc, edge=self.edge)
+            for who in targets
+        ]
         hit = [save for save in saves if self.half or not save.passed]
         amount = _amount(play, "damage", by, self.amount) if self.amount and hit else None
         for save in hit:
@@ -261,7 +266,8 @@ class SavingThrow(Command, verb="save"):
         weapon = Weapon(dmg=self.amount or "0", type=self.damage_type or self.kind)
         blow = Blow(None if by == save.who else by, save.who, weapon, {"all", "spell"})
         blow.thrown = Throw(amount or 0, called=True)
-        blow.numbers = {"natural": 0, "total": save.total or 0, "needed": save.needed or 0}
+        blow.numbers = {"total": save.total or 0, "needed": save.needed or 0}
+        blow.numbers["natural"] = blow.numbers["total"] - figures.total(save.parts)
         if amount is None:
             blow.dealt = 0
             blow.tags.add("harmless")
@@ -275,13 +281,14 @@ class Check(Command, verb="check"):
     targets: tuple[Id, ...]
     ability: Text
     bonus: int = 0
+    edge: fx.Edge | None = None
     dc: int | None = None
 
     def decide(self, play: Play) -> None:
         if play.state.game.ascending and self.dc is None:
             raise Refusal("give the check's DC, as in dc=15")
         for who in _living(play, self.targets):
-            trials.ability_check(play, who, self.ability, self.bonus, self.dc)
+            trials.ability_check(play, who, self.ability, self.bonus, self.dc, edge=self.edge)
 
 
 class Morale(Command, verb="morale"):

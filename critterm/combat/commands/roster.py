@@ -1,7 +1,8 @@
 """Commands that set a fight up and edit who is in it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 from typing import Literal
 
 from pydantic import Field
@@ -15,10 +16,10 @@ from critterm.combat.gear import UNARMORED_AC
 from critterm.combat.lasting import Id
 from critterm.combat.play import Play
 from critterm.combat.sheet import Sheet, hit_dice, rollable
-from critterm.combat.state import MAX_COMBATANTS, PARTY, Combatant, Defeated, Settings
-from critterm.errors import Refusal, quoted
+from critterm.combat.state import GROUP_WORDS, MAX_COMBATANTS, PARTY, Combatant, Defeated, Settings
+from critterm.errors import Refusal, quoted, unknown
 from critterm.model import Model, Name, Text, plain_name
-from critterm.rules.ruleset import Ruleset, look_up
+from critterm.rules.ruleset import DAMAGE_TYPES, Ruleset, look_up
 
 _NUMBERED = re.compile(r"(.+) (\d{1,9})", re.ASCII)
 
@@ -82,6 +83,7 @@ def _enlist(play: Play, recruit: Recruit) -> list[Id]:
         who, numbered = play.new_id("."), _NUMBERED.fullmatch(name)
         if recruit.veteran:
             combatant = _returned(play, recruit.veteran).but(id=who, name=name)
+            combatant = combatant.but(hidden=combatant.hidden or recruit.hidden)
         else:
             max_hp = _hit_points(play, recruit, index, who)
             combatant = Combatant(
@@ -98,12 +100,29 @@ def _enlist(play: Play, recruit: Recruit) -> list[Id]:
         if recruit.hp_now is not None:
             hitpoints.set_status(play, who, hitpoints.status_at(play, who))
         ids.append(who)
+    for doubt in _doubts(play, recruit):
+        play.tell("warning", f"{recruit.name}: {doubt}")
     return ids
+
+
+def _doubts(play: Play, recruit: Recruit) -> Iterator[str]:
+    """Figures that are missing, or that look as if they belong to another game."""
+    sheet = recruit.sheet
+    if not (sheet.pc or sheet.hp or sheet.hd or recruit.hp_each):
+        yield "not in the bestiary, and no hp= or hd= given; 1 hit die assumed"
+    if play.state.game.ascending:
+        if sheet.thac0 is not None and not sheet.bonus:
+            yield "this game has no THAC0; give bonus= and an ascending AC"
+        return
+    if (sheet.ac or 0) > UNARMORED_AC:
+        yield f"AC {sheet.ac} is worse than no armor, as this game counts downward"
+    if sheet.bonus and sheet.thac0 is None:
+        yield "this game does not use bonus=; give thac0= or hd="
 
 
 def _names(play: Play, recruit: Recruit, count: int) -> list[str]:
     """Numbers go on from the highest in use, so that `Goblin 3` is never two creatures."""
-    wanted = recruit.name.casefold()
+    wanted = _unreserved(recruit.name).casefold()
     taken = {it.name.casefold() for it in play.state.in_order}
     matches = filter(None, map(_NUMBERED.fullmatch, taken))
     highest = max((int(it[2]) for it in matches if it[1] == wanted), default=int(wanted in taken))
@@ -114,6 +133,12 @@ def _names(play: Play, recruit: Recruit, count: int) -> list[str]:
     kin = (it.group for it in play.state.in_order if it.group and it.group.casefold() == wanted)
     stem = next(kin, recruit.name)
     return [plain_name(f"{stem} {highest + n}") for n in range(1, count + 1)]
+
+
+def _unreserved(name: str) -> str:
+    if name.casefold() in GROUP_WORDS:
+        raise Refusal(f"{name} already means a group; choose another name")
+    return name
 
 
 def _hit_points(play: Play, recruit: Recruit, index: int, who: Id) -> int | None:
@@ -148,6 +173,12 @@ def check_gear(rules: Ruleset, fields: Mapping[str, str]) -> None:
     for field, known in (("armor", rules.armors), ("shield_kind", rules.shields)):
         if (value := fields.get(field, "").lower()) not in CLEARED:
             look_up(known, value, field)
+    usual = (*DAMAGE_TYPES, *rules.condition_names)
+    for field in ("type", "resist", "immune", "vulnerable"):
+        for word in re.split("[,/]", fields.get(field, "").lower()):
+            # Any word will do, except one that is a slip for a usual one and so would never apply.
+            if word not in usual and get_close_matches(word, usual, cutoff=0.85):
+                raise unknown(field, word, usual)
 
 
 class Edit(Command, verb="set"):
@@ -219,7 +250,11 @@ class Rename(Command, verb="rename"):
         others = (it for it in play.state.in_order if it.id != self.who)
         if any(it.name.casefold() == self.name.casefold() for it in others):
             raise Refusal(f"there is already a {self.name}")
-        play.emit(Edited(who=play[self.who].id, summary=f"is now {self.name}", name=self.name))
+        play.emit(
+            Edited(
+                who=play[self.who].id, summary=f"is now {self.name}", name=_unreserved(self.name)
+            )
+        )
 
 
 class Conceal(Command, verb="hide"):

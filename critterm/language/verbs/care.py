@@ -10,6 +10,7 @@ from critterm.files import parse_toml
 from critterm.language.arguments import Arguments
 from critterm.language.names import ambiguous
 from critterm.language.registry import verb
+from critterm.language.verbs.fighting import condition_name
 from critterm.rules import effects as fx
 from critterm.rules.body import PARTS
 
@@ -29,7 +30,11 @@ def heal(words: Arguments) -> Command:
     return care.Heal(targets=words.several(), amount=words.amount())
 
 
-@verb("temp WHO AMOUNT", "Give temporary hit points.", "temp Mira 1d8")
+@verb(
+    "temp WHO AMOUNT",
+    "Give temporary hit points. The higher figure stays; 0 removes them.",
+    "temp Mira 1d8",
+)
 def temp(words: Arguments) -> Command:
     return care.GrantTemporary(targets=words.several(), amount=words.amount())
 
@@ -45,9 +50,15 @@ def cure(words: Arguments) -> Command:
     command = care.CastCure(targets=targets, by=words.one_setting("by"))
     if words.plain and any(character.isdigit() for character in words.plain[0].text):
         command = command.but(dice=words.amount())
+    elif words.flag("potion"):
+        raise Refusal("give a potion's dice, as in cure WHO 2d4+2")
     else:
         command = command.but(spell=words.keyword("cure", words.context.rules.cures))
         words.flag("wounds")
+        # `cure Feodor light 5` gives the die.
+        words.words = [
+            it._replace(key="amount") if it.bare[:1].isdigit() else it for it in words.words
+        ]
     if aim := words.text_setting("wound"):
         patient = words.state[targets[0]]
         command = command.but(wound=aim if aim == NO_WOUND else _one(patient, aim).id)
@@ -128,7 +139,8 @@ def effect(words: Arguments) -> Command:
 def clear(words: Arguments) -> Command:
     owners = [words.state[who] for who in words.several(everyone=True)]
     name = words.rest("what to clear")
-    name = words.context.rules.condition_names.get(name.casefold(), name)
+    if not any(_matching(owner, name) for owner in owners):
+        name = condition_name(words, name)
     if len(owners) == 1 and name != "all":
         return care.Clear(lastings=tuple((owners[0].id, it.id) for it in _alike(owners[0], name)))
     found: list[tuple[Id, Id]] = [(o.id, it.id) for o in owners for it in _matching(o, name)]

@@ -1,5 +1,6 @@
 """Reading attacks, damage, saving throws and conditions."""
 
+import re
 from difflib import get_close_matches
 
 from critterm.combat.command import Command
@@ -14,13 +15,9 @@ from critterm.language.registry import verb
 from critterm.model import plain_name
 from critterm.rules import effects as fx
 from critterm.rules.amounts import ABILITIES
-from critterm.rules.ruleset import EDGES
+from critterm.rules.ruleset import DAMAGE_TYPES
 
-DAMAGE_TYPES = (
-    *EDGES, "fire", "cold", "electricity", "lightning", "acid", "poison", "force", "sonic",
-    "thunder", "necrotic", "radiant", "psychic", "magic",
-)  # fmt: skip
-_EDGE_WORDS = {"adv": "advantage", "dis": "disadvantage"}
+_EDGE_WORDS: dict[str, fx.Edge] = {"adv": "advantage", "dis": "disadvantage"}
 _MODIFIED: dict[str, fx.Stat] = {
     "hit": "attack",
     "dmg": "damage",
@@ -102,22 +99,30 @@ def damage(words: Arguments) -> Command:
     )
 
 
+def _edge(words: Arguments) -> fx.Edge | None:
+    word = words.flag(*_EDGE_WORDS, *_EDGE_WORDS.values())
+    return _EDGE_WORDS[word[:3]] if word else None
+
+
 def _damage_type(words: Arguments) -> str | None:
     """A usual type can stand alone; any other needs `type=`."""
-    kind = words.text_setting("type") or words.flag(*DAMAGE_TYPES)
+    kind = words.text_setting("type") or words.flag(*DAMAGE_TYPES, "magic")
     return kind and kind.lower()
 
 
 @verb(
-    "save WHO KIND [+N] [dc=N] [damage AMOUNT [TYPE] [half]] [condition CONDITION ...] [by=WHO]",
+    "save WHO KIND [+N] [dc=N] [adv|dis] [damage AMOUNT [TYPE] [half]] "
+    "[condition CONDITION ...] [by=WHO]",
     "Saving throws for all. Those who fail take the damage or the condition.",
     "save g1-6 spell -2",
     "save goblins spell damage 6d6 fire half",
     "save goblins spell condition asleep 5 rounds",
 )
 def save(words: Arguments) -> Command:
-    targets, kind = words.several(), words.keyword("saving throw", words.context.rules.saves)
-    half, damage_type = words.flag("half") is not None, _damage_type(words)
+    targets = words.several()
+    words.flag("vs", "vs.", "against")
+    kind = words.keyword("saving throw", words.context.rules.saves)
+    half, damage_type, edge = words.flag("half") is not None, _damage_type(words), _edge(words)
     amount = None
     if index := next((n for n, word in enumerate(words.plain, 1) if word.bare == "damage"), 0):
         before, words.words = (
@@ -134,17 +139,22 @@ def save(words: Arguments) -> Command:
         amount=amount,
         damage_type=damage_type,
         half=half,
+        edge=edge,
         by=words.one_setting("by"),
         condition=_affliction(words) if words.flag("condition") else None,
     )
 
 
-@verb("check WHO ABILITY [+N] [dc=N]", "An ability check.", "check Feodor dex -2")
+@verb("check WHO ABILITY [+N] [dc=N] [adv|dis]", "An ability check.", "check Feodor dex -2")
 def check(words: Arguments) -> Command:
     targets = words.several()
     ability = words.keyword("ability", (*ABILITIES, "healing", "open_doors"))
     return fighting.Check(
-        targets=targets, ability=ability, bonus=words.bonus(), dc=words.number_setting("dc")
+        targets=targets,
+        ability=ability,
+        edge=_edge(words),
+        bonus=words.bonus(),
+        dc=words.number_setting("dc"),
     )
 
 
@@ -170,11 +180,17 @@ def _affliction(words: Arguments, *, signed_only: bool = True) -> Affliction:
         and words.plain[0].bare not in ("until", "for")
     ):
         name += f" {words.take('').text}"
-    affliction = Affliction(name=_condition_name(words, plain_name(name)))
+    if name.casefold().split()[-1:] in (["off"], ["none"], ["clear"]):
+        raise Refusal("to end a condition, use clear WHO NAME")
+    affliction = Affliction(name=condition_name(words, plain_name(name)))
     if words.flag("until"):
         edge = words.flag("start", "end") or "start"
-        words.flag("of")
+        while words.flag("the", "of", "next", "turn"):
+            pass
+        words.words = [it._replace(raw=re.sub("['’]s$", "", it.raw)) for it in words.words]
         affliction = affliction.but(turn_of=words.one("whose turn"), edge=edge)
+    elif words.plain and words.plain[0].bare[:1] in ("+", "-"):
+        raise Refusal(f"say what it modifies, as in hit={words.plain[0].text}")
     elif words.plain:
         affliction = affliction.but(lasts=words.duration("round"))
     effects: list[fx.Effect] = []
@@ -188,7 +204,7 @@ def _affliction(words: Arguments, *, signed_only: bool = True) -> Affliction:
     return affliction.but(effects=tuple(effects))
 
 
-def _condition_name(words: Arguments, name: str) -> str:
+def condition_name(words: Arguments, name: str) -> str:
     """Any name will do, but `stun` or `stuned` must not quietly become one with no effects."""
     known = words.context.rules.condition_names
     lower = name.casefold()

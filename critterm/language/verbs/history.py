@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from critterm.combat.commands.roster import Add, Configure
 from critterm.errors import Refusal
 from critterm.language.arguments import Arguments, integer
 from critterm.language.context import Context, Order, Travel, View
@@ -88,7 +89,13 @@ def insert(words: Arguments) -> "Correction":
 
 @verb("secret COMMAND", "Keep a command off the players' screen.", "secret roll d20 listen")
 def secret(words: Arguments) -> Order:
-    return replace(_order(words.free_text("the command"), words.context), secret=True)
+    order = _order(words.free_text("the command"), words.context)
+    command = order.command
+    if isinstance(command, Configure) and "title" in command.changes:
+        raise Refusal("the players always see the title")
+    if isinstance(command, Add):
+        command = command.but(recruits=tuple(it.but(hidden=True) for it in command.recruits))
+    return replace(order, command=command, secret=True)
 
 
 def _record(words: Arguments) -> int:

@@ -28,7 +28,7 @@ _BY_HIT_DICE = ("hp", "thac0", "save", "wand", "petrify", "breath", "spell")
 
 @verb("rules RULESET", "Choose the base game and its critical hit tables.", "rules 2e")
 def rules(words: Arguments) -> Command:
-    return roster.ChooseRules(name=words.take("the ruleset").text.lower())
+    return roster.ChooseRules(name=words.take("the ruleset").text.lower().replace("3.5e", "3.5"))
 
 
 @verb("title TEXT", "Name the fight.", "title Ambush at the ford")
@@ -75,10 +75,8 @@ def add(words: Arguments) -> Order:
     name = _name(words)
     init, hp_now = fields.pop("init", None), None
     roster.check_gear(words.context.rules, fields)
-    hp_each: tuple[int, ...] = ()
-    if re.fullmatch(r"\d+(,\d+)+", fields.get("hp", ""), re.ASCII):
-        hp_each = tuple(max(1, integer(hp, "hp")) for hp in fields["hp"].split(","))
-        fields["hp"], number = str(hp_each[0]), number or str(len(hp_each))
+    if hp_each := listed_hit_points(fields):
+        number = number or str(len(hp_each))
     elif "hp" in fields:
         now, top = roster.split_hit_points(fields["hp"])
         if top:
@@ -91,6 +89,8 @@ def add(words: Arguments) -> Order:
         if known:
             name, sheet, assumed = known.name, known.sheet, _assumptions([known])
             fields = dict.fromkeys(_BY_HIT_DICE if "hd" in fields else (), "none") | fields
+        elif "hd" not in fields:
+            assumed = _near_miss(name, words.context)
     recruit = Recruit(
         name=name,
         sheet=with_fields(sheet, fields),
@@ -101,6 +101,21 @@ def add(words: Arguments) -> Order:
         hidden=hidden,
     )
     return Order(roster.Add(recruits=(recruit,)), understood=assumed)
+
+
+def listed_hit_points(fields: dict[str, str]) -> tuple[int, ...]:
+    """Each figure of `hp=5,4,3`. The field is left with the first."""
+    if not re.fullmatch(r"\d+(,\d+)+", fields.get("hp", ""), re.ASCII):
+        return ()
+    each = tuple(max(1, integer(hp, "hp")) for hp in fields["hp"].split(","))
+    fields["hp"] = str(each[0])
+    return each
+
+
+def _near_miss(name: str, context: Context) -> tuple[str, ...]:
+    names = {it.casefold(): it for it in context.bestiary().names(context.state.game.base)}
+    near = get_close_matches(name.casefold(), names, n=1, cutoff=0.85)
+    return tuple(f"{name} is not in the bestiary; did you mean {names[it]}?" for it in near)
 
 
 def _count(words: Arguments) -> str | None:
@@ -121,6 +136,8 @@ def _name(words: Arguments) -> str:
         apart = words.text[words.plain[index - 1].start : word.start].count("=")
         if apart or (get_close_matches(word.bare, FLAGS, cutoff=0.8) and word.raw.islower()):
             raise unknown("flag", word.text, FLAGS)
+        if (key := words.plain[index - 1].bare) in FIELD_HELP and index > 1:
+            raise Refusal(f"a field needs =, as in {key}={word.text}; or quote the name")
     return plain_name(words.rest("the name"))
 
 
@@ -137,6 +154,9 @@ def read_fields(words: Arguments, first: int = 0) -> dict[str, str]:
                 raise Refusal(f"{key} is given twice")
             fields[key] = word.text if word.key else "yes" if flag == word.bare else "no"
             words.words.remove(word)
+    if "armor" in fields:  # chain mail, studded leather and the like go by their first word
+        suit = "-".join(fields["armor"].lower().split())
+        fields["armor"] = re.sub(r"-?(mail|armou?r)$|(?<=studded)-?leather", "", suit) or suit
     return fields
 
 
@@ -179,6 +199,13 @@ def set_fields(words: Arguments) -> Command:
         raise unknown("flag", stray.text, FLAGS)
     if not fields:
         raise words.missing("what to change")
+    for key in ("hp", "ac", "thac0"):
+        if fields.get(key, "").startswith("+"):
+            raise Refusal(
+                f"set takes the new {key}; to change it by an amount, see heal or condition"
+            )
+    if "hp" in fields:  # a whole group's hit points do not raise its dead
+        targets = tuple(who for who in targets if not words.state[who].dead) or targets
     init = integer(fields.pop("init"), "init") if "init" in fields else None
     if not fields:
         return SetInitiative(targets=targets, value=init)
