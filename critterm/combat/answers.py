@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Literal, NamedTuple
 
-from critterm.combat.events import Attacked, Chose, Event, Rolled
+from critterm.combat.events import Chose, Event, Rolled
 from critterm.combat.lasting import Id
 from critterm.dice import rolling
 from critterm.dice.calls import parse_call, parse_faces
@@ -76,8 +76,6 @@ class Answers:
         self.given = given or {}
         self.asks = asks
         """Whether there is someone to put a question to."""
-        self.kept: Sequence[Attacked] = ()
-        """Attack rolls whose hit or miss stands, whatever the figures now say."""
         self._earlier: dict[Key, Answer] = {}
         self._spare: dict[str, list[str]] = {}
         self._remembered: dict[Key, Answer] = {}
@@ -171,6 +169,5 @@ class Answers:
         return self._remembered[key]
 
     def kept_outcome(self, who: Id, swing: int) -> bool | None:
-        """Whether this attacker's `swing`th roll must stay a hit or a miss."""
-        rolls = [roll for roll in self.kept if roll.who == who and roll.how != "confirm"]
-        return rolls[swing].hit if swing < len(rolls) else None
+        """Whether an attacker's `swing`th roll must stay a hit or a miss, as an amendment may ask."""
+        return None

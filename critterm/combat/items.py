@@ -7,6 +7,7 @@ from critterm.combat.lasting import Gear, Modifier
 from critterm.combat.scene import Scene
 from critterm.rules import effects as fx
 from critterm.rules.ruleset import Sturdiness, look_up
+from critterm.rules.terms import counted
 
 GearSlot = Literal["weapon", "shield", "helm", "armor", "suit"]
 
@@ -60,7 +61,7 @@ def _prompt(scene: Scene, effect: fx.Item) -> None:
     if effect.state == "damaged":
         words = f"has a piece of gear take {amount} damage, less hardness"
     else:
-        things = f"{amount} carried item{'s' * (amount != 1)}"
+        things = counted(amount, "carried item")
         words = (
             f"has {things if effect.item == 'gear' else effect.item} {effect.mark or effect.state}"
         )

@@ -125,12 +125,11 @@ class Journal:
             yield entry, state
             state = self._contents.applied(state, entry)
 
-    def earlier(self, index: int) -> list[Entry]:
-        """What this command said before amendments changed it, oldest first."""
-        return list(self.former_versions(self._history.live[index].n))[::-1]
+    def is_corrected(self, index: int) -> bool:
+        return self._history.live[index].replaces is not None
 
     def former_versions(self, n: int) -> Iterator[Entry]:
-        """The same for command `n`, newest first, each read only when it is reached."""
+        """What command `n` said before each amendment, newest first, read as it is reached."""
         return map(self._contents.entry, _replaced_by(self._history.by_number[n]))
 
     def as_it_was(self, index: int) -> Iterator[tuple[Entry, State]]:

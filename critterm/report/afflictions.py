@@ -6,9 +6,10 @@ from math import ceil
 from critterm.combat import figures
 from critterm.combat.lasting import Ban, Deadline, Lasting, Modifier, Need
 from critterm.combat.state import Combatant, State
-from critterm.report.phrases import counted, name_of, span_words
+from critterm.report.phrases import name_of, span_words
+from critterm.rules.terms import amount_words, ban_words, counted, modifier_words, need_words
 from critterm.rules.timing import ACTIONS
-from critterm.rules.wording import amount_words, ban_words, describe, modifier_words, need_words
+from critterm.rules.wording import describe
 
 COMMANDS = {**{action: action for action in ACTIONS}, "aid": "bind", "repair": "repair"}
 """The command that meets each kind of need."""

@@ -10,10 +10,10 @@ from critterm.combat.sheet import Weapon
 from critterm.combat.state import Combatant, State
 from critterm.report import afflictions
 from critterm.report.lines import Line, Span, capitalized, joined, line
-from critterm.report.phrases import ac_words, counted, hp_of_max, hp_words, name_of, parts_words
+from critterm.report.phrases import ac_words, hp_of_max, hp_words, name_of, parts_words
 from critterm.report.players import Glimpse, public_combatant, public_state
 from critterm.rules.body import Region, Side
-from critterm.rules.wording import fraction_words
+from critterm.rules.terms import counted, fraction_words
 
 _COLUMN = 12
 _SHORT = {"stunned": "stun", "unconscious": "out", "paralyzed": "held", "surrendered": "yields"}

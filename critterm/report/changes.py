@@ -9,7 +9,8 @@ from critterm.journal.records import Entry
 from critterm.report import afflictions
 from critterm.report.lines import Line, Span, joined, line
 from critterm.report.narrator import narrate
-from critterm.report.phrases import ac_words, counted, hp_words, name_of, named_dice
+from critterm.report.phrases import ac_words, hp_words, name_of, named_dice
+from critterm.rules.terms import counted
 
 if TYPE_CHECKING:
     from critterm.journal.amending import Change, Plan

@@ -44,7 +44,7 @@ def chronicle(
         fight = before.fights + began if round_number else 0
         if not players:
             said = tuple(narrate(*it) for it in journal.as_it_was(index)) if earlier else ()
-            corrected = bool(journal.earlier(index))
+            corrected = journal.is_corrected(index)
             lines = narrate(entry, before)
             yield Told(
                 entry.n, entry.text, fight, round_number, lines, entry.events, corrected, said

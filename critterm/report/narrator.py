@@ -10,8 +10,9 @@ from critterm.report import blows, clauses, passages, roster
 from critterm.report.beats import Beat, beats_of
 from critterm.report.card import read_aloud, turn_brief
 from critterm.report.lines import Line, Span, joined, line
-from critterm.report.phrases import bracketed, counted, named, named_dice, span_words
+from critterm.report.phrases import bracketed, named, named_dice, span_words
 from critterm.report.players import public_beats
+from critterm.rules.terms import counted
 
 Teller = Callable[[Sequence[Beat]], list[Line]]
 

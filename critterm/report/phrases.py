@@ -9,6 +9,7 @@ from critterm.combat.events import Chose, Parts, Rolled
 from critterm.combat.lasting import Id
 from critterm.combat.state import Combatant, State
 from critterm.report.lines import Line, Span, joined, line
+from critterm.rules.terms import counted
 from critterm.rules.timing import SECONDS
 
 TYPED = "*"
@@ -16,10 +17,6 @@ TYPED = "*"
 SOMEONE = "someone"
 
 _CLOCK_UNITS = ("day", "hour", "minute", "second")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def name_of(state: State, who: Id | None) -> str:

@@ -11,13 +11,13 @@ from critterm.report.passages import grouped
 from critterm.report.phrases import (
     ac_words,
     bracketed,
-    counted,
     dice_words,
     hp_of_max,
     name_list,
     name_of,
     named_dice,
 )
+from critterm.rules.terms import counted
 
 
 def _names(beats: Iterable[Beat]) -> Span:

@@ -167,10 +167,6 @@ def ends_a_fight(entry: Entry) -> bool:
     return any(isinstance(event, e.FightEnded) for event in entry.events)
 
 
-def fight_count(journal: Journal) -> int:
-    return len(journal.fight_starts())
-
-
 def fight_span(journal: Journal, number: int | None = None) -> range:
     """The live commands of a fight (by default the last), from its setting up to its end."""
     starts = journal.fight_starts()

@@ -11,7 +11,6 @@ from critterm.rules.terms import (
     as_factor,
     ban_words,
     figure_words,
-    fraction_words,
     modifier_words,
     need_words,
     question_words,
@@ -23,15 +22,6 @@ from critterm.rules.terms import (
     until_words,
 )
 from critterm.rules.timing import PERMANENT
-
-__all__ = [
-    "amount_words",
-    "ban_words",
-    "describe",
-    "fraction_words",
-    "modifier_words",
-    "need_words",
-]
 
 NOTHING = "no further effect"
 # Steps that use steps can multiply without bound. Past this many, a step is only named.

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -63,12 +64,20 @@ def _fight_number(text: str) -> int | None:
 
 
 def _write(output: Path, pieces: Iterable[str], save: Path, force: bool) -> None:
-    name = scrubbed(str(output))
+    """A failed export leaves nothing behind, and does not harm the file that it was to replace."""
+    from critterm.journal.savefile import write_new
+
+    name, chunks = scrubbed(str(output)), (piece.encode() for piece in pieces)
     try:
         if output.exists() and output.samefile(save):
             raise Refusal(f"{name} is the save itself")
-        with output.open("w" if force else "x", encoding="utf-8") as file:
-            file.writelines(pieces)
+        if force and output.is_file():
+            target = output.resolve()
+            with TemporaryDirectory(dir=target.parent) as folder:
+                write_new(Path(folder, target.name), chunks)
+                Path(folder, target.name).replace(target)
+        else:
+            write_new(output, chunks)
     except FileExistsError:
         raise Refusal(f"{name} exists; --force overwrites it") from None
     except OSError as error:

@@ -138,7 +138,7 @@ class Log:
     def _numbered(self, index: int, n: int, lines: Sequence[Row]) -> list[Row]:
         if self.players:  # gaps in the numbers would show that something was kept back
             return wrapped(lines, self._width)
-        if lines and self.journal.earlier(index):
+        if lines and self.journal.is_corrected(index):
             lines = [(("corrected: ", "warning"), *lines[0]), *lines[1:]]
         number = f"{n:>3}"
         rows = wrapped(lines, self._width - len(number) - 1)

@@ -48,7 +48,7 @@ class LogCursor(Page):
 
     def status(self) -> Row:
         row: Row = ((f"#{self.entry.n} ", "key"), (self.entry.text, "plain"))
-        if self.journal.earlier(self.index):
+        if self.journal.is_corrected(self.index):
             row += said(" · corrected; Enter shows what it said", "warning")
         return row
 

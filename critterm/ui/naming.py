@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from critterm.combat.state import Combatant, State
 from critterm.errors import Refusal
-from critterm.language.names import find
+from critterm.language.names import find, plural
 from critterm.language.words import items, mention
 
 
@@ -13,7 +13,7 @@ def names(state: State, combatants: Sequence[Combatant]) -> str:
     """A whole group goes by its word, which keeps the line short however large it is."""
     words = {it.id: it.name for it in combatants}
     if len(words) > 1:
-        groups = dict.fromkeys(f"{it.group.lower()}s" for it in combatants if it.group)
+        groups = dict.fromkeys(plural(it.group.lower()) for it in combatants if it.group)
         for word in [*groups, *["dead"] * combatants[0].dead]:
             with suppress(Refusal):
                 members = {it.id for it in find(state, word)}
@@ -31,6 +31,8 @@ def label(combatants: Sequence[Combatant]) -> str:
     if len(combatants) <= 2:
         return " and ".join(it.name for it in combatants)
     group = combatants[0].group
+    if all(it.dead for it in combatants):
+        return f"Dead ×{len(combatants)}"
     if group and all(it.group == group for it in combatants):
         return f"{group} ×{len(combatants)}"
     return f"{combatants[0].name} and {len(combatants) - 1} more"

@@ -58,13 +58,13 @@ def test_a_correction_can_be_corrected_back_with_the_dice_it_set_aside(session, 
     plan = amend(session, "amend 6 save=3")
     assert (plan.record.of, journal.state) == (4, before)
     reopened = Journal.read(journal.path)
-    versions = [*reopened.earlier(3), reopened.entry(3)]
+    versions = [*[*(entry for entry, _ in reopened.as_it_was(3))][::-1], reopened.entry(3)]
     assert [[w for w in it.text.split() if "save" in w] for it in versions] == [
         ["save=3"],
         ["save=17"],
         ["save=3"],
     ]
-    assert reopened.earlier(2) == []
+    assert (reopened.is_corrected(2), reopened.is_corrected(3)) == (False, True)
 
 
 def test_an_amendment_is_one_undo_step_and_clears_redo(session, journal):

@@ -4,8 +4,9 @@ import rtoml
 from critterm.rules.effects import EFFECTS, parse_effect, walk
 from critterm.rules.loading import load_ruleset
 from critterm.rules.ruleset import Ruleset
+from critterm.rules.terms import ban_words, fraction_words, modifier_words, need_words
 from critterm.rules.timing import NEEDS
-from critterm.rules.wording import ban_words, describe, fraction_words, modifier_words, need_words
+from critterm.rules.wording import describe
 
 EXAMPLES = {
     '{ damage = "rolled", times = 2 }': "×2 damage",

@@ -161,7 +161,8 @@ def read_fields(words: Arguments, first: int = 0) -> dict[str, str]:
 
 
 def pasted(text: str, context: Context) -> Order:
-    from critterm.importers.statblock import parse_stat_blocks, understood
+    from critterm.importers.describing import understood
+    from critterm.importers.statblock import parse_stat_blocks
 
     creatures = parse_stat_blocks(text, context.state.game.base)
     lines = tuple(line for creature in creatures for line in understood(creature))
