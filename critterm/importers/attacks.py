@@ -74,6 +74,8 @@ class Arsenal:
         extra = re.match(DICE, rider)
         mode = _MODE.search(head)
         name = " ".join(_MODE.sub(" ", _BONUSES.sub(" ", head)).split())
+        # The adventures name the weapon after its damage: `+2 melee (1d6, morningstar)`.
+        name = name or own.partition(",")[2].strip()
         listed = self.add(
             singular(name),
             dmg,

@@ -1,9 +1,13 @@
 """Challenge ratings, and the experience that they are worth."""
 
 import re
+from unicodedata import normalize
 
 XP_PER_CHALLENGE = 300
 """In 3.5, for a party whose level is the creature's rating."""
+
+FRACTIONS = (2, 3, 4, 6, 8, 10)
+"""What a rating below 1 may be one over."""
 
 _RATINGS = ("0", "1/8", "1/4", "1/2", *map(str, range(1, 31)))
 _FIFTH_XP = (
@@ -15,9 +19,15 @@ _FIFTH_XP = (
 
 def rating_in(text: str) -> str:
     """The rating that starts a text, with a decimal as the fraction that the books print."""
-    match = re.match(r"\d\d?(?:/[1-9]\d?|[.,]\d{1,3})?", text.strip())
-    rating = re.sub(r"\.0+$", "", match[0].replace(",", ".")) if match else ""
-    return {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2", "0.50": "1/2"}.get(rating, rating)
+    text = normalize("NFKC", text.strip()).replace("⁄", "/")
+    if fraction := re.match(r"\d\d?/[1-9]\d?", text):
+        return fraction[0]
+    match = re.match(r"\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?", text)
+    if not match:
+        return ""
+    value = float(match[0].replace(",", "."))
+    near = (f"1/{parts}" for parts in FRACTIONS if abs(value - 1 / parts) < 0.006)
+    return next(near, f"{value:g}")
 
 
 def experience(rating: str, base: str) -> int | None:

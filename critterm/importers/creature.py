@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import Field
 
@@ -75,7 +76,7 @@ def base_named(text: object) -> str:
 
 def usable_name(text: str) -> str:
     """The nearest name that a command can refer to."""
-    return scrubbed(text).translate(_UNRESERVED)[:MAX_NAME].strip()
+    return normalize("NFC", scrubbed(text)).translate(_UNRESERVED)[:MAX_NAME].strip()
 
 
 def fitted(texts: Iterable[str]) -> list[str]:
@@ -94,6 +95,6 @@ def assembled(
 
 
 def renaming(name: str) -> list[str]:
-    if usable_name(name) == scrubbed(name):
+    if usable_name(name) == normalize("NFC", scrubbed(name)):
         return []
     return [f'renamed from {quoted(scrubbed(name))}: a name has {MAX_NAME} letters and no [ ] = "']

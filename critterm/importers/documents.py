@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from critterm.errors import Refusal
+from critterm.importers.prose import without_colours
 from critterm.model import scrubbed
 
 MAX_ROWS = 20_000
@@ -61,8 +62,10 @@ def text_of(value: Any) -> str:
 def parse_csv(text: str, source: str, fit: Callable[[Grid], int]) -> Grid:
     """Rows of clean cells, under whichever separator makes the first rows `fit` best."""
 
+    plain = without_colours(text)
+
     def rows(separator: str, limit: int) -> Grid:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(plain), delimiter=separator, skipinitialspace=True)
         return [list(map(scrubbed, row[:MAX_COLUMNS])) for row in islice(reader, limit)]
 
     try:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 from typing import Any
+from unicodedata import normalize
 
-from critterm.combat.fields import with_fields
-from critterm.combat.sheet import MAX_ATTACKS, Sheet
+from critterm.combat.fields import FIELD_HELP, with_fields
+from critterm.combat.sheet import MAX_ATTACKS, Sheet, Weapon
 from critterm.errors import Refusal, unknown
 from critterm.importers.creature import Creature, base_named
 from critterm.importers.writing import toml_lines
@@ -13,6 +14,7 @@ from critterm.model import scrubbed
 
 HEADER = "[[creature]]"
 LISTS = ("creature", "monster", "combatant", "pc")
+_ENTRY_KEYS = ("name", "count", "game", "like", "stats", "attacks", "hidden", "alias", "source")
 CURRENT_OF_MAXIMUM = re.compile(r"(-?\d{1,6}) ?/ ?(\d{1,6})")
 
 Entry = dict[str, Any]
@@ -44,6 +46,8 @@ def creature_from(entry: Mapping[str, Any], like: Creature | None = None) -> Cre
     fields = dict(entry)
     data: Entry = dict(like) if like else {}
     data["name"] = fields.pop("name", data.get("name", ""))
+    if isinstance(data["name"], str):  # macOS may store an accent apart from its letter
+        data["name"] = normalize("NFC", data["name"])
     if "game" in fields:
         data["base"] = base_named(fields.pop("game"))
     data |= {key: fields.pop(key) for key in ("source", "ascending_ac") if key in fields}
@@ -71,6 +75,13 @@ def _sheet(sheet: Sheet, fields: Entry) -> Sheet:
         for number, attack in enumerate(attacks, 1):
             own = {key.lower(): value for key, value in attack.items()}
             sheet = with_fields(sheet, own, str(own.pop("name", f"attack {number}")))
+    for key in fields:
+        if (
+            key not in FIELD_HELP
+            and key not in Sheet.model_fields
+            and key not in Weapon.model_fields
+        ):
+            raise unknown("field", key, (*FIELD_HELP, *_ENTRY_KEYS))
     return with_fields(sheet, fields)
 
 

@@ -11,6 +11,7 @@ from critterm.importers.challenge import experience, rating_in
 from critterm.importers.creature import Creature, assembled
 from critterm.importers.prose import DICE, NUMBER_WORDS, first_number, singular, typed
 from critterm.rules.amounts import ABILITIES
+from critterm.rules.ruleset import DAMAGE_TYPES, EDGES
 
 Entries = list[tuple[str, str]]
 """Traits or actions, each a name and its text."""
@@ -124,7 +125,7 @@ def _read_attack(arsenal: Arsenal, name: str, text: str) -> bool:
         "+".join(rolls),
         to_hit=[int(to_hit[1] + to_hit[2])],
         ranged="melee" not in words[: to_hit.start()] and "ranged" in words[: to_hit.start()],
-        type=hit[4] if hit and hit[4] in lore.DAMAGE_TYPES else None,
+        type=hit[4] if hit and hit[4] in DAMAGE_TYPES else None,
     )
     return len(rolls) == 1 and len(words) - end < 3  # otherwise there is more to remember
 
@@ -162,5 +163,5 @@ def _defenses(key: str, text: str, notes: list[str]) -> list[str]:
     words = sorted({_CONDITIONS.get(part, part) for part in parts if part.isalpha()} - {"none"})
     if any(" " in part for part in parts):
         notes.append(f"{key.capitalize()}: {text.strip(', ')}")
-        return [word for word in words if word not in lore.DAMAGE_TYPES[:3]]
+        return [word for word in words if word not in EDGES]
     return words

@@ -4,12 +4,8 @@ import re
 from typing import Any
 
 from critterm.importers.prose import singular
-from critterm.rules.ruleset import EDGES
+from critterm.rules.ruleset import DAMAGE_TYPES
 
-DAMAGE_TYPES = (
-    *EDGES, "acid", "cold", "fire", "force", "lightning",
-    "electricity", "necrotic", "poison", "psychic", "radiant", "sonic", "thunder",
-)  # fmt: skip
 SIZE_WORDS = {
     "fine": "T", "diminutive": "T", "tiny": "T", "small": "S", "medium": "M", "large": "L",
     "huge": "H", "gargantuan": "G", "colossal": "G",

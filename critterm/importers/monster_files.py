@@ -73,8 +73,8 @@ class MonsterReport:
 
 
 def _is_news(assumption: str) -> bool:
-    """A changed name or AC is worth a line. The rest would bury the report."""
-    return assumption.startswith(("renamed", "AC ", "it has no name"))
+    """A changed name, AC or CR is worth a line. The rest would bury the report."""
+    return assumption.startswith(("renamed", "AC ", "CR ", "it has no name"))
 
 
 def import_monsters(path: Path, *, base: str | None = None, replace: bool = False) -> MonsterReport:

@@ -5,11 +5,12 @@ from typing import Any
 
 from critterm.combat.sheet import MAX_ATTACKS, rollable
 from critterm.dice.notation import range_as_dice
-from critterm.errors import Refusal, quoted
+from critterm.errors import Refusal
 from critterm.importers import lore
 from critterm.importers.attacks import DAMAGE, Arsenal, leading_count
 from critterm.importers.conversion import AC_PIVOT, SAVES, converted
 from critterm.importers.creature import Creature, assembled
+from critterm.importers.people import class_thac0, classes_in, person_in
 from critterm.importers.prose import (
     DICE,
     first_number,
@@ -18,7 +19,7 @@ from critterm.importers.prose import (
     split_outside_brackets,
     typed,
 )
-from critterm.importers.stat_lines import headcount, labelled
+from critterm.importers.stat_lines import headcount, hit_points_listed, labelled, numbers_of
 
 # The score on 2d10 that holds about as often as each score on 2d6.
 MORALE_ON_2D10 = {2: 3, 3: 4, 4: 6, 5: 8, 6: 10, 7: 11, 8: 13, 9: 15, 10: 16, 11: 18, 12: 20}
@@ -27,19 +28,22 @@ _UNLABELLED_ATTACK = re.compile(
     rf"(?<=[,;.]\s)[a-z ]{{3,30}}[-+]\d\d? \({DICE}[^()]{{0,30}}\)", re.I
 )
 _ABILITY = re.compile(r"\b(str|dex|con|wis|cha):? (\d\d?)\b", re.IGNORECASE)
+_CLASS_FIELD = re.compile(r"; ((?:[A-Z][a-zU]{0,2}\d\d?/?){1,3})(?=;)")
+_RACE_AND_SEX = re.compile(r"[a-z]{1,2}[mf] ")
 _FIVE_SAVES = re.compile(",? ?".join(rf"{letter} ?(\d\d?)" for letter in "DWPBS"), re.IGNORECASE)
 
 
 def read_line(head: str, body: str, *, d20_fight: bool = False) -> Creature:
+    head, about = person_in(head)
     name, count, count_dice = headcount(head)
     fields, notes = labelled(body)
+    classes = classes_in(about) or classes_in(" ".join(_CLASS_FIELD.findall(body)))
     if "ac" not in fields:
         raise Refusal("it has no AC")
     assumed = [] if name else ["it has no name, so it is called Monster"]
     # `AC 9, hp 22` could be from any game, so it is taken to be from the one being played.
-    gameless = not fields.keys() & {"hd", "thac0", "morale", "saves"} and not re.search(
-        r"[#\[]", body
-    )
+    telling = fields.keys() & {"hd", "thac0", "morale", "saves"} or re.search(r"[#\[]", body)
+    gameless = not telling and not _RACE_AND_SEX.match(about)
     modern = gameless and (d20_fight or "ft" in fields.get("move", ""))
     ac, ascending_ac = _armor_class(fields, modern, assumed)
     if not fields.keys() & {"attacks", "damage"}:
@@ -48,10 +52,7 @@ def read_line(head: str, body: str, *, d20_fight: bool = False) -> Creature:
     hp_each = _hit_points(fields.get("hp", ""), count, figures)
     if not figures.get("hd") and not figures.get("hp"):
         raise Refusal("it has neither hit dice nor hit points")
-    if hp_each and len(hp_each) != count:
-        if count > 1:
-            assumed.append(f"{count} are counted, but {len(hp_each)} have hit points listed")
-        count, count_dice = max(count, len(hp_each)), None
+    counts = numbers_of(count, count_dice, hp_each, assumed)
 
     letter = re.match(r"[TSMLHG]\b", fields.get("size", "").upper())
     stated_size = letter[0] if letter else lore.size_in(fields.get("size", ""))
@@ -62,17 +63,17 @@ def read_line(head: str, body: str, *, d20_fight: bool = False) -> Creature:
     figures |= arsenal.figures() | _saves(fields.get("saves", ""), assumed)
     figures |= {
         "ac": ac,
-        "thac0": _thac0(fields, arsenal, assumed),
+        "thac0": _thac0(fields, arsenal, classes, assumed),
+        "level": max((level for _, level in classes), default=None) or None,
         "size": size,
         "body": body_kind,
         "move": _move(fields.get("move", ""), per_round=ascends),
         "traits": ["winged"] if re.search(r"\bfl", fields.get("move", ""), re.I) else None,
         "morale": _morale(fields, ascending_ac is not None, assumed),
         "xp": first_number(fields.get("xp", "")),
-        "notes": notes + arsenal.notes,
+        "notes": [about, *notes, *arsenal.notes],
         **{key.lower(): score for key, score in _ABILITY.findall(masked(body))},
     }
-    counts = {"count": count, "count_dice": count_dice, "hp_each": hp_each}
     assumed += arsenal.assumed
     read = assembled(name or "Monster", "2e", figures, assumed, ascending_ac=ascending_ac, **counts)
     if gameless and ascends:
@@ -115,24 +116,19 @@ def _hit_dice(text: str, assumed: list[str]) -> dict[str, Any]:
 
 def _hit_points(text: str, count: int, figures: dict[str, Any]) -> list[int]:
     """Sets what they all have, or returns the list of `hp 4, 3, 1` or `hp 2x5, 3`."""
-    text = re.sub(r"\( ?(x ?\d{1,3}) ?\)", r"\1", text)
     dice = re.match(rf"{DICE}|\d{{1,3}}-\d{{1,3}}", text)
     if dice:
         figures["hp"] = range_as_dice(dice[0].replace(" ", ""))
         return []
-    listed = re.match(r"(?:\d{1,4}(?: ?x ?\d{1,3})?(?: each| ea\b)?(?:,? and |[,/] ?| )?)+", text)
-    pairs = re.findall(r"(\d{1,4})(?: ?x ?(\d{1,3}))?", listed[0] if listed else "")[:100]
-    count_first = [int(b or a) for a, b in pairs for _ in range(min(int(a), 999) if b else 1)]
-    count_last = [int(a) for a, b in pairs for _ in range(int(b or 1))]
-    each = count_last if len(count_last) == count != len(count_first) else count_first
-    if 0 in each:
-        raise Refusal(f"hp {quoted(text)} holds a 0")
+    each = hit_points_listed(text, count)
     if each and (len(set(each)) == 1 or not figures.get("hd")):
         figures["hp"] = str(each[0])
     return each if len(each) > 1 else []
 
 
-def _thac0(fields: dict[str, str], arsenal: Arsenal, assumed: list[str]) -> int | None:
+def _thac0(
+    fields: dict[str, str], arsenal: Arsenal, classes: list[tuple[str, int]], assumed: list[str]
+) -> int | None:
     # A bonus beside an attack is the whole of it, and THAC0 must not count it again.
     listed = [attack["to_hit"][0] for attack in arsenal.attacks if "to_hit" in attack]
     for attack in arsenal.attacks:
@@ -144,6 +140,9 @@ def _thac0(fields: dict[str, str], arsenal: Arsenal, assumed: list[str]) -> int 
     if bonus is not None:
         assumed.append(f"{bonus:+} to hit is THAC0 {AC_PIVOT - bonus}")
         return AC_PIVOT - bonus
+    if classes and "hd" not in fields:
+        assumed.append("THAC0 from class and level")
+        return min(20, class_thac0(classes))
     assumed.append("THAC0 from hit dice" if "hd" in fields else "THAC0 as for 1 hit die")
     return None
 

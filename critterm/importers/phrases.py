@@ -8,10 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from critterm.importers.lore import DAMAGE_TYPES
 from critterm.importers.prose import NUMBER_WORDS, split_outside_brackets, typed
 from critterm.rules.effects import parse_effect
-from critterm.rules.ruleset import Ruleset
+from critterm.rules.ruleset import DAMAGE_TYPES, Ruleset
 
 Effect = dict[str, Any]
 

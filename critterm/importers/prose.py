@@ -37,6 +37,11 @@ def typed(text: str) -> str:
     return text.translate(_TYPOGRAPHY).replace("½", "1/2").replace("¼", "1/4")
 
 
+def without_colours(text: str) -> str:
+    """Text copied from a terminal may keep its colour codes."""
+    return _COLOUR_CODE.sub("", text)
+
+
 def without_html(text: str) -> str:
     """Table cells end in a tab, and rows and paragraphs in a line break."""
 
@@ -57,7 +62,7 @@ def without_markdown(text: str) -> str:
 def plain_lines(text: str, limit: int) -> list[str]:
     """Printable lines with no HTML or Markdown. A tab parts the filled cells of a table's row."""
     lines = []
-    raw = without_html(_COLOUR_CODE.sub("", text)).splitlines()
+    raw = without_html(without_colours(text)).splitlines()
     if len(raw) > limit:
         raise Refusal(f"that is more than {limit:,} lines of text")
     for line in raw:

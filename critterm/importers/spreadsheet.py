@@ -9,7 +9,8 @@ from critterm.dice.notation import parse
 from critterm.dice.rolling import average
 from critterm.errors import Refusal, quoted
 from critterm.importers import lore
-from critterm.importers.challenge import experience, rating_in
+from critterm.importers.attacks import DAMAGE
+from critterm.importers.challenge import FRACTIONS, experience, rating_in
 from critterm.importers.creature import (
     Creature,
     Haul,
@@ -63,6 +64,12 @@ _WHOLE_NUMBERS = {
 }
 _NUMBER = re.compile(r"([-+]?\d{1,9}(?:[,.' ]\d{3})*+)(?:[.,]00?)?(?= ?[(\[a-z'\"]|, |$)", re.I)
 _BLANK = ("", "-", "--", "n/a", "na", "none", "null", "nil", "#n/a", "?")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_DATE = re.compile(
+    rf"(?:(\d\d?)[-. /]{{1,2}}({_MONTH})|({_MONTH})[-. /](\d\d?))(?:[-, /]+\d{{2,4}})?"
+    r"|(?:(\d\d?)[-./](\d\d?)[-./]\d{4}|\d{4}[-./](\d\d?)[-./](\d\d?))(?:[ t][\d:]+)?"
+)
 _TICKS = {"x": True, "✓": True, "✔": True}
 
 Row = dict[str, str]
@@ -146,6 +153,12 @@ def _creature(row: Row, assumed: list[str]) -> Creature:
     notes += [row.pop("notes")] if "notes" in row else []
     row.pop("source", None)
     row = {key: typed(cell) for key, cell in row.items()}
+    _undo_dates(row, assumed)
+    if listed := _routine_in(row.get("dmg", "").lower()):
+        row["dmg"] = "/".join(listed)
+        if not row.get("at", "1").isdecimal():
+            notes.append(f"Attacks: {row['at']}")
+        row["at"] = str(len(listed))
     entry: dict[str, Any] = lore.gear_in(row["ac"], game) if "ac" in row else {}
     kind = row.pop("type") if "type" in row and not lore.damage_type(row["type"]) else ""
     entry["body"] = lore.body_of(name, kind)
@@ -169,6 +182,34 @@ def _creature(row: Row, assumed: list[str]) -> Creature:
     entry |= {"name": usable_name(name), "game": game, "notes": fitted(notes)}
     creature = creature_from({key: value for key, value in entry.items() if value is not None})
     return creature.but(assumed=(*renaming(name), *assumed))
+
+
+def _routine_in(cell: str) -> list[str]:
+    """The blows of `1d4, 1d4, 1d6`. `1,5` is a number."""
+    blows = re.split(r" ?[,;] ?(?:and )?| and | & ", cell)
+    is_list = blows[1:] and all(re.fullmatch(DAMAGE, blow) for blow in blows)
+    return blows if is_list and not "".join(blows).isdecimal() else []
+
+
+def _undo_dates(row: Row, assumed: list[str]) -> None:
+    """A spreadsheet turns `1/4` and `1-6` into dates. Only a rating can be told for certain."""
+    for key, cell in row.items():
+        date = _DATE.fullmatch(cell.lower())
+        if key == "cr" and date:
+            parts = filter(None, date.groups())
+            low, high = sorted(
+                int(it) if it.isdecimal() else _MONTHS.index(it[:3]) + 1 for it in parts
+            )
+            if low == 1 and high in FRACTIONS:
+                row[key] = f"1/{high}"
+                assumed.append(f"CR {quoted(cell)} is a spreadsheet's date for 1/{high}")
+                continue
+        if date or (
+            key == "cr" and re.fullmatch(r"\d{5}|\d+(?:[-/.]\d+){2}|\d+\W+[^\W\d]{3,4}\.?", cell)
+        ):
+            raise Refusal(
+                f"{key} {quoted(cell)} is a date; format that column as text and retype it"
+            )
 
 
 def _value(key: str, cell: str) -> Any:

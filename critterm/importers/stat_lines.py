@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from critterm.dice.notation import range_as_dice
+from critterm.errors import Refusal, quoted
 from critterm.importers.prose import (
     DICE,
     MAX_LINE,
@@ -53,6 +55,8 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _CORE = re.compile(rf"(?<!\w)(AC|armou?r class|HD|hit dice):?\s?{_NUMBER}", re.IGNORECASE)
+RATED = re.compile(r"[;:] CR [\d/½¼]{1,4};")
+"""The opening of a 3.5 paragraph, which may wrap before its first figure."""
 _NEXT_ON_THE_LINE = re.compile(r"(?<=[.;]) (?=[^.;:,]{1,60}: AC )")
 _NOTE = re.compile(r"[.▶►] ?\w|[^:,;]{1,40}: [^\n]*\.$")
 _COUNT = rf"{DICE}|\d{{1,4}}(?:[-–]\d{{1,4}})?"
@@ -110,7 +114,7 @@ def find_stat_lines(lines: list[str]) -> Iterator[StatLine]:
         if current:
             yield current
             current = None
-        first = _LABEL.search(line) if _CORE.search(line) else None
+        first = _LABEL.search(line) if _CORE.search(line) or RATED.search(line) else None
         if first:
             head = line[: first.start()]
             named = re.search(r"[^\W\d_]", head)
@@ -159,9 +163,35 @@ def labelled(body: str) -> tuple[dict[str, str], list[str]]:
     return fields, notes + [remark.lstrip(".▶► ") for remark in remarks]
 
 
+def hit_points_listed(text: str, count: int) -> list[int]:
+    """The figures of `4, 3, 1`, `2x5, 3` or `11 each`."""
+    text = re.sub(r"\( ?(x ?\d{1,3}) ?\)", r"\1", text)
+    listed = re.match(r"(?:\d{1,4}(?: ?x ?\d{1,3})?(?: each| ea\b)?(?:,? and |[,/] ?| )?)+", text)
+    pairs = re.findall(r"(\d{1,4})(?: ?x ?(\d{1,3}))?", listed[0] if listed else "")[:100]
+    count_first = [int(b or a) for a, b in pairs for _ in range(min(int(a), 999) if b else 1)]
+    count_last = [int(a) for a, b in pairs for _ in range(int(b or 1))]
+    each = count_last if len(count_last) == count != len(count_first) else count_first
+    if 0 in each:
+        raise Refusal(f"hp {quoted(text)} holds a 0")
+    return each
+
+
+def numbers_of(
+    count: int, dice: str | None, hp_each: list[int], assumed: list[str]
+) -> dict[str, Any]:
+    """How many join. A list of hit points may name more than were counted."""
+    if hp_each and len(hp_each) != count:
+        if count > 1:
+            assumed.append(f"{count} are counted, but {len(hp_each)} have hit points listed")
+        count, dice = max(count, len(hp_each)), None
+    return {"count": count, "count_dice": dice, "hp_each": hp_each}
+
+
 def headcount(head: str) -> tuple[str, int, str | None]:
     """The name and the number or dice of `Ghouls (3):`, `3 ghouls` or `{1d6+1} ghouls`."""
-    head = re.sub(r"\{@[^{}]*\}|^\d{1,3}[a-z]?[.)] ", "", head).rstrip(" :;,.(-–—|")
+    head = re.sub(
+        r"\{@[^{}]*\}|^\d{1,3}[a-z]?[.)] |^(?:Area|Room) \w{1,4}: (?=\w)", "", head
+    ).rstrip(" :;,.(-–—|")
     name = " ".join(re.split(r"(?<=[a-z]{3})[.:!?] ", head[-300:])[-1].split())
     name = _LEAD_IN.sub("", name.lstrip(",.; "))
     found = _COUNT_LAST.search(name) or _COUNT_FIRST.match(name)

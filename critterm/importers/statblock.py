@@ -10,8 +10,9 @@ from critterm.importers import fifth_text, lore, old_school, third_edition
 from critterm.importers.conversion import converted_haul
 from critterm.importers.creature import Creature, Haul
 from critterm.importers.describing import understood
+from critterm.importers.people import is_description, person_in
 from critterm.importers.prose import looks_like_name, plain_lines
-from critterm.importers.stat_lines import find_stat_lines, headcount, is_stat_line
+from critterm.importers.stat_lines import RATED, find_stat_lines, headcount, is_stat_line
 
 __all__ = ["looks_like_stat_block", "parse_stat_blocks", "read_stat_blocks", "understood"]
 
@@ -29,6 +30,8 @@ _OLD_SCHOOL = re.compile(
     r"\b(?:THAC[0O]|MV|ML|morale)\b|#AT|\b(?:HD|hit dice):? \d+(?![\dd])", re.I
 )
 _ONE_LINE = re.compile(r"\bAC:? ?[-–]?\d[^.]{0,80}[,;] ?(?:HD|hp|MV):? ?[\d½]", re.I)
+_PARAGRAPH = re.compile(r"[;:] HD [\d/]{1,4}d\d[^;]{0,40}; hp \d|^[^.:;]{1,60}: AC \d\d?[,;] hp \d")
+_RATING = re.compile(r"(?:^|\s)\(?(CR [\d/½¼]{1,4})\)?$")
 _FORTITUDE = re.compile(r"\bFort [-+–−]\d|, touch \d", re.I)
 _KIND = re.compile(rf"(?:[LNC][GNE]? )?(?:{'|'.join(lore.SIZE_WORDS)})(?:-size)? \w", re.I)
 
@@ -40,6 +43,8 @@ class _Start(NamedTuple):
     figures: int
     name: str = ""
     kind: str = ""
+    about: str = ""
+    rating: str = ""
 
 
 def looks_like_stat_block(text: str) -> bool:
@@ -75,23 +80,31 @@ def read_stat_blocks(text: str, usual_base: str | None = None) -> Haul:
         else:
             for column in third_edition.columns(start.name, start.kind, own[:MAX_BLOCK_LINES]):
                 with haul.reading(column[0]):
-                    haul.creatures.append(third_edition.read_block(*column))
+                    text = f"{column[2]}\n{start.rating}"
+                    haul.creatures.append(third_edition.read_block(*column[:2], text, start.about))
     return haul
 
 
 def _read_lines(lines: list[str], haul: Haul, *, d20_fight: bool) -> None:
     for found in filter(is_stat_line, find_stat_lines(lines)):
-        name, count, dice = headcount(found.head)
+        head, about = person_in(found.head)
+        name, count, dice = headcount(head)
         with haul.reading(name or "a block with no name"):
-            if _FORTITUDE.search(found.body):
+            if _FORTITUDE.search(found.body) or _is_rated_paragraph(found.body):
                 text = found.body.replace("\n", " ")
-                counts = {"count": count, "count_dice": dice}
-                kind = next((part for part in text.split("; ") if _KIND.match(part)), "")
-                haul.creatures.append(third_edition.read_block(name, kind, text, **counts))
+                kind = next(filter(_KIND.match, f"{about}; {text}".split("; ")), "")
+                haul.creatures.append(
+                    third_edition.read_block(name, kind, text, about, count, dice)
+                )
             else:
                 haul.creatures.append(
                     old_school.read_line(found.head, found.body, d20_fight=d20_fight)
                 )
+
+
+def _is_rated_paragraph(body: str) -> bool:
+    """A 3.5 paragraph that leaves out the saves."""
+    return bool(re.match(r"CR [\d/½¼]+;", body) and re.search(r"\b(?:Init [-+–−]|Spd \d)", body))
 
 
 def _starts(lines: list[str]) -> Iterator[_Start]:
@@ -108,15 +121,20 @@ def _starts(lines: list[str]) -> Iterator[_Start]:
                 _OLD_SCHOOL.search(it) and not _ONE_LINE.search(it) for it in near
             ):
                 layout = "3.5" if third or _FORTITUDE.search(line) else "5e"
-                above = filled[max(floor, place - 6) : place]
+                above = filled[max(floor, place - (8 if layout == "3.5" else 6)) : place]
                 yield _titled("3.5" if layout == "3.5" else "5e", lines, above, index)
                 floor = place + 1
                 continue
-        if layout != "line" and _ONE_LINE.search(line) and _OLD_SCHOOL.search(line):
+        if layout != "line" and _opens_stat_line(line):
             layout = "line"
             first = filled[max(floor, place - 1)] if _AC_LINE.match(line) else index
             yield _Start("line", first, first)
             floor = place + 1
+
+
+def _opens_stat_line(line: str) -> bool:
+    old_school = _ONE_LINE.search(line) and _OLD_SCHOOL.search(line)
+    return bool(old_school or RATED.search(line) or _PARAGRAPH.search(line))
 
 
 def _titled(layout: Literal["3.5", "5e"], lines: list[str], above: list[int], at: int) -> _Start:
@@ -129,8 +147,17 @@ def _titled(layout: Literal["3.5", "5e"], lines: list[str], above: list[int], at
             kind, above, at = line, above[:place], min(at, above[place] + 1)
             break
     names = [i for i in above if looks_like_name(lines[i]) and not re.match(r"XP \d", lines[i])]
+    about = rating = ""
+    if layout == "3.5":
+        # The later layout has `Name CR 1`, and then perhaps a line of race and classes.
+        rated = [i for i in names[-3:] if _RATING.search(lines[i]) and ";" not in lines[i]]
+        if rated and (found := _RATING.search(lines[rated[-1]])):
+            rating, about = found[1], " ".join(lines[i] for i in names if i > rated[-1])
+            names = [i for i in names if i < rated[-1] + bool(found.start())]
+        elif kind and names[1:] and is_description(lines[names[-1]]):
+            about = lines[names.pop()]
     if not names:
         return _Start(layout, at, at, "Monster", kind)
     while not lines[at]:
         at += 1
-    return _Start(layout, names[-1], at, re.sub(r"\sCR [\d/]+$", "", lines[names[-1]]), kind)
+    return _Start(layout, names[-1], at, _RATING.sub("", lines[names[-1]]), kind, about, rating)

@@ -18,7 +18,7 @@ from critterm.importers.documents import (
     record,
     text_of,
 )
-from critterm.importers.prose import DICE, typed, without_html, without_markdown
+from critterm.importers.prose import DICE, typed, without_colours, without_html, without_markdown
 from critterm.model import MAX_TEXT, scrubbed
 
 MAX_TABLE_FILE_BYTES = 4 * MEGABYTE
@@ -97,7 +97,7 @@ def _plain(text: str) -> str:
             return f"{words} {roll[1]}"
         return words if not roll[3] or re.fullmatch(DICE, roll[3]) else roll[3]
 
-    text = _INLINE_ROLL.sub(rolled, without_html(text[: 10 * MAX_TEXT]))
+    text = _INLINE_ROLL.sub(rolled, without_html(without_colours(text[: 10 * MAX_TEXT])))
     text = _LINK.sub(lambda link: link[2] or re.sub(r"^\w+=| \w+=.*", "", link[1]), text)
     # A paragraph's end is a sentence's end.
     text = re.sub(r"(?<=\w)[ \t]*+\n\s*+(?=[A-Z])", ". ", text)
@@ -134,7 +134,7 @@ def _is_markdown(path: Path, text: str) -> bool:
 
 def _read_markdown(text: str, found: TableFile) -> None:
     """Pipe tables and numbered lists, each named for the heading above it."""
-    lines = text.split("\n")
+    lines = without_colours(text).split("\n")
     if len(lines) > MAX_ROWS:
         raise Refusal(f"that is more than {MAX_ROWS:,} lines")
     headings: dict[int, str] = {}
@@ -278,7 +278,10 @@ def _results(cells: dict[int, tuple[str, str]]) -> list[tuple[str, str, str]]:
         for name, text in cells.values()
     ]
     label = ""
-    if len(texts) > 1 and (names[0] in _LABEL_HEADINGS or len(texts[0].split()) <= 4):
+    named = next((at for at, name in enumerate(names) if name in _LABEL_HEADINGS), None)
+    if len(texts) > 1 and named is not None:
+        label = texts.pop(named)
+    elif len(texts) > 1 and len(texts[0].split()) <= 4:
         label = "" if names[0].startswith(("effect", "damage")) else texts.pop(0)
     joined = ". ".join(text.rstrip(".") for text in texts[:-1] if text.strip("-–— "))
     last = "".join(texts[-1:])

@@ -123,7 +123,7 @@ def _ruleset_text(tables: list[RawTable], stem: str, report: TableReport) -> str
         heads["critical"] = {"when": usual["when"], "do": [*usual.get("do", ()), pick]}
     if triggers["fumble"]:
         pick = _pick("fumble", triggers["fumble"], sections)
-        heads["fumble"] = {"when": "natural <= 1", "do": [pick]}
+        heads["fumble"] = {"when": "natural == 1", "do": [pick]}
     title = tables[0].title[:100] if len(tables) == 1 and tables[0].title else stem
     top = {"extends": report.base, "title": title, "about": f"Imported tables on {base.title}."}
     body = (f"[{header}]\n{toml_lines(it)}" for header, it in (heads | sections).items())
@@ -211,7 +211,9 @@ def _written(faces: range, held: list[_Row]) -> dict[str, Any]:
     effects = [effect for row in held for effect in row.reading.effects]
     effects.sort(key=lambda effect: "damage" not in effect)  # the blow lands at anything else
     effects += [{"prompt": row.text} for row in held if not row.reading.whole]
-    label = " + ".join(_short(row.label) for row in held) or "No entry"
+    # Players see the label, so a row's text never serves as one.
+    unnamed = f"Result {_span(faces)}" if held else "No entry"
+    label = " + ".join(_short(row.label) for row in held if row.label) or unnamed
     return {"range": _span(faces), "label": label} | ({"do": effects} if effects else {})
 
 
@@ -221,12 +223,12 @@ def _read_row(row: RawRow, book: Phrasebook) -> _Row:
     if not label and (titled := _TITLED.fullmatch(text)) and len(titled[1].split()) <= 5:
         label, text = titled.groups()
     if is_conditional(label):
-        return _Row(row.faces, label, f"{label}: {text}"[:MAX_TEXT], Reading(whole=False))
+        return _Row(row.faces, row.label, f"{label}: {text}"[:MAX_TEXT], Reading(whole=False))
     reading = book.read(text)
     named = [it for it in book.read(label).effects if "damage" in it]
     if named and not is_conditional(text) and not any("damage" in it for it in reading.effects):
         reading.effects += named
-    return _Row(row.faces, label or text.rstrip("."), text, reading)
+    return _Row(row.faces, label, text, reading)
 
 
 def _spans(spans: list[range]) -> str:

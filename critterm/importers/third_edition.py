@@ -9,8 +9,11 @@ from critterm.importers import lore
 from critterm.importers.attacks import Arsenal
 from critterm.importers.challenge import experience, rating_in
 from critterm.importers.creature import Creature, assembled
+from critterm.importers.people import classes_in
 from critterm.importers.prose import first_number, masked, typed
+from critterm.importers.stat_lines import hit_points_listed, numbers_of
 from critterm.rules.amounts import ABILITIES
+from critterm.rules.ruleset import DAMAGE_TYPES
 
 _LABELS = {
     "hd": "hit dice|hd",
@@ -51,7 +54,10 @@ def _cell(cells: list[str], index: int) -> str:
     return cells[min(index, len(cells) - 1)]
 
 
-def read_block(name: str, kind: str, text: str, **counts: Any) -> Creature:
+def read_block(
+    name: str, kind: str, text: str, about: str = "", count: int = 1, count_dice: str | None = None
+) -> Creature:
+    """`about` is the sex, race and classes that stand beside a person's name."""
     fields = _fields(typed(text))
     ac = first_number(fields.get("ac", ""))
     stated = re.search(r"\((\d{1,3}(?:,?\d{3})?) ?hp\)", fields.get("hd", ""), re.IGNORECASE)
@@ -63,11 +69,14 @@ def read_block(name: str, kind: str, text: str, **counts: Any) -> Creature:
     attacks = fields.get("full", "").strip("- ") or fields.get("attack", "")
     arsenal.read_list(attacks + " or " + fields.get("ranged", ""))
     assumed = [] if lore.size_in(kind) else ["size M"]
-    dice = fields.get("hd") or fields.get("hp", "")
+    # One creature's `1,200` or `19/25` is not a list.
+    several = count > 1 or re.match(r"\d+(?:, | and | ?x ?\d)", fields.get("hp", ""))
+    each = hit_points_listed(fields.get("hp", ""), count) if several else []
+    counts = numbers_of(count, count_dice, each if len(each) > 1 else [], assumed)
     qualities = fields.get("qualities", "").lower()
     figures: dict[str, Any] = {
-        "hp": hp,
-        "level": min(100, sum(map(int, re.findall(r"(?<![\d/])(\d{1,3})d\d", dice)))) or 1,
+        "hp": each[0] if each else hp,
+        "level": _level(fields.get("hd") or fields.get("hp", ""), about),
         "ac": ac,
         "init_mod": first_number(fields.get("init", "")),
         "move": first_number(fields.get("speed", "")),
@@ -92,8 +101,14 @@ def read_block(name: str, kind: str, text: str, **counts: Any) -> Creature:
         figures["xp"] = experience(rating, "3.5") or 0
         notes.append(f"Challenge {rating}")
         assumed.append(f"{figures['xp']} XP, as for a party of its own level")
-    figures["notes"] = notes + arsenal.notes
+    figures["notes"] = [about, *notes, *arsenal.notes]
     return assembled(name, "3.5", figures, assumed + arsenal.assumed, **counts)
+
+
+def _level(dice: str, about: str) -> int:
+    """From `2d10+4` or `(2 HD)`, or else from class levels."""
+    counted = re.findall(r"(?<![\d/])(\d{1,3})(?:d\d| HD)", dice)
+    return min(100, sum(map(int, counted)) or sum(level for _, level in classes_in(about))) or 1
 
 
 def _fields(text: str) -> dict[str, str]:
@@ -108,5 +123,5 @@ def _fields(text: str) -> dict[str, str]:
 
 
 def _types_after(words: str, text: str) -> list[str]:
-    listed = re.findall(rf"{words} ((?:(?:{'|'.join(lore.DAMAGE_TYPES)}|and)\b,? ?)+)", text)
-    return [word for word in lore.DAMAGE_TYPES if word in " ".join(listed)]
+    listed = re.findall(rf"{words} ((?:(?:{'|'.join(DAMAGE_TYPES)}|and)\b,? ?)+)", text)
+    return [word for word in DAMAGE_TYPES if word in " ".join(listed)]

@@ -25,6 +25,8 @@ MAX_RECORD_BYTES = 16 * MEGABYTE
 
 OPENING = b'[[record]]\nn = %d\nkind = "'
 MARKER = re.compile(rb"\n# end (\d{1,18}) crc ([0-9a-f]{8})")
+# A line with a checksum on it is a spoiled marker, and never a comment.
+_COMMENTS = re.compile(rb"(?:\s*+#(?![^\n]* crc [0-9a-f]{8})[^\n]*+)*+\s*")
 CHECKPOINT = b"\n[record.checkpoint]\nstate = '"
 ENTRIES = b"\n[[record.entries]]\n"
 
@@ -51,6 +53,18 @@ def marker(n: int, body: bytes) -> bytes:
 def normalised(raw: bytes) -> bytes:
     """A body as it was written, whatever an editor did to line ends and the space around it."""
     return (raw.replace(b"\r\n", b"\n") if b"\r" in raw else raw).strip()
+
+
+def after_comments(text: bytes) -> bytes:
+    """Without the comment lines that a DM may write between records."""
+    comments = _COMMENTS.match(text)
+    return text[comments.end() :] if comments else text
+
+
+def body_in(raw: bytes) -> bytes:
+    """The record in what lies between two end markers."""
+    body = normalised(raw)
+    return after_comments(body) if body.startswith(b"#") else body
 
 
 def fields_of(body: bytes) -> dict[str, Any]:

@@ -1,35 +1,34 @@
 """Copying what is intact of a damaged save to a new file.
 
-Every record keeps its number, since ids are made from it: a note stands in for a lost one. Later
-records are kept as they were played, for as long as they still make sense without it.
+Every record keeps its number, since ids are made from it. A damaged one is kept if it still reads
+and applies, and otherwise a note stands in for it. Later records are kept as they were played, for
+as long as they still make sense.
 """
 
-import re
+from bisect import bisect_left
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from io import BytesIO
+from io import FileIO
 from pathlib import Path
-from typing import BinaryIO
 
-from critterm.combat.events import Altered, Event, Joined, Noted, Relieved
-from critterm.combat.evolve import evolve
-from critterm.combat.state import State
+from critterm.combat.events import Altered, Event, Joined, Left, Noted, Ordered, Relieved
+from critterm.combat.evolve import evolve, replay
+from critterm.combat.sheet import Sheet
+from critterm.combat.state import Combatant, State
 from critterm.errors import Refusal
 from critterm.journal import layout, savefile, scanning
 from critterm.journal.amending import Plan
-from critterm.journal.errors import Newer, Unwritable
+from critterm.journal.errors import Damaged, Newer, Unwritable
 from critterm.journal.journal import Journal
 from critterm.journal.owner import sidecar
-from critterm.journal.records import Amended, Entry
+from critterm.journal.records import Amended, Entry, Record
+from critterm.journal.remains import Remains, Remnant, remains_of
 from critterm.model import scrubbed
 
 MAX_GAP = 10_000
 """The most records in a row that notes will stand in for."""
 
-_SHORTEST_RECORD = 60
 _MISSING = "it depends on who a lost record added or removed"
-_LEGIBLE = re.compile(rb'^n = (\d{1,18})\nkind = "(\w+)"', re.MULTILINE)
 
 
 @dataclass
@@ -37,6 +36,11 @@ class Salvage:
     """What a repair kept and lost."""
 
     kept: int = 0
+    """Records that match their checksums."""
+    doubtful: list[int] = field(default_factory=list)
+    """Records that do not, and were kept as they now read."""
+    unchecked: list[int] = field(default_factory=list)
+    """Records that were kept with no end marker to check them by."""
     rebuilt: list[int] = field(default_factory=list)
     """Damaged undos and redos, which hold nothing that cannot be worked out."""
     lost: list[int] = field(default_factory=list)
@@ -47,126 +51,179 @@ class Salvage:
     """Why the first of those could not be kept."""
     strays: int = 0
     """Intact records that were left out because their number was already taken."""
-    doubtful: list[str] = field(default_factory=list)
-    """Who differs from the last checkpoint that the damaged save holds after a loss."""
+    foreign_lines: int = 0
+    restored: list[str] = field(default_factory=list)
+    """Whom a lost record added, and a later checkpoint gave back."""
+    differing: list[str] = field(default_factory=list)
+    """Who differs from the last checkpoint that the damaged save holds after the damage."""
 
 
 def repair(source: Path, copy: Path) -> Salvage:
     """The source is only read, and the copy must not exist."""
     with savefile.open_for_reading(source) as opened:
-        read = _reader(opened)
-        try:
-            scanning.header_end(read(0, scanning.HEADER_BYTES), scrubbed(source.name))
-        except Refusal as refusal:
-            # With its beginning wiped, a save can still be told by its end markers.
-            if isinstance(refusal, Newer) or not next(scanning.pieces(read, 0), None):
-                raise
-        savefile.create(copy, ())
-        try:
-            return _build(copy, read)
-        except BaseException:
-            copy.unlink()
-            raise
-        finally:
-            sidecar(copy, "lock").unlink(missing_ok=True)
+        remains = remains_of(_contents(opened, scrubbed(source.name)))
+    savefile.create(copy, ())
+    try:
+        return _build(copy, remains)
+    except BaseException:
+        copy.unlink()
+        raise
+    finally:
+        sidecar(copy, "lock").unlink(missing_ok=True)
 
 
-def _reader(file: BinaryIO) -> scanning.Read:
-    if file.read(2) in (BOM_UTF16_LE, BOM_UTF16_BE):
-        file.seek(0)
-        file = BytesIO(file.read().decode("utf-16", "replace").encode())
+def _contents(file: FileIO, name: str) -> bytes:
+    """The whole file as UTF-8, once its beginning has shown it to be a save."""
 
     def read(offset: int, size: int) -> bytes:
         file.seek(offset)
         return file.read(size)
 
-    return read
+    start = read(0, scanning.HEADER_BYTES)
+    wide = start.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    try:
+        scanning.header_end(start.decode("utf-16", "replace").encode() if wide else start, name)
+    except Damaged:
+        pass
+    except Refusal as refusal:
+        # With its beginning wiped, a save can still be told by its end markers.
+        if isinstance(refusal, Newer) or not next(scanning.pieces(read, 0), None):
+            raise
+    data = read(0, -1)
+    return data.decode("utf-16", "replace").encode() if wide else data
 
 
-def _build(copy: Path, read: scanning.Read) -> Salvage:
+def _build(copy: Path, remains: Remains) -> Salvage:
     file = savefile.SaveFile(copy)
     file.syncs = False
     file.claim(take_over=False)
     with Journal(file) as journal:
-        salvage = _Repair(journal, read).run()
+        salvage = _Repair(journal, remains).run()
         file.sync()
     return salvage
 
 
+class _Hindsight:
+    """What the intact records after a damaged one tell of whom it added."""
+
+    def __init__(self, remains: Remains) -> None:
+        self.intact = {it.n: it for it in remains.records if it.checksum == "good"}
+        self._checkpoints = sorted(
+            n for n, it in self.intact.items() if layout.CHECKPOINT in it.body
+        )
+
+    def _next_checkpoint(self, n: int) -> int | None:
+        place = bisect_left(self._checkpoints, n)
+        return self._checkpoints[place] if place < len(self._checkpoints) else None
+
+    def checkpoint(self, n: int) -> State | None:
+        """The first at or after record `n`."""
+        at = self._next_checkpoint(n)
+        return layout.decode_checkpoint(self.intact[at].body) if at else None
+
+    def added_by(self, n: int) -> list[Combatant]:
+        """Each as if unhurt, since the later records hold all that happened to them."""
+        later, own = self.checkpoint(n), f"{n}."
+        if later is None:
+            return []
+        added = {
+            who: Combatant(
+                id=who, name=it.name, sheet=it.sheet, group=it.group, max_hp=it.max_hp,
+                hp=it.max_hp or 0, hidden=it.hidden, alias=it.alias,
+            )
+            for who, it in later.combatants.items()
+            if who.startswith(own)
+        }  # fmt: skip
+        # Whoever had left again by then has no name, but the records between still need them.
+        for at in range(n + 1, (self._next_checkpoint(n) or n) + 1):
+            between = self.intact.get(at)
+            record = between.parsed() if between and f'"{own}'.encode() in between.body else None
+            for event in record.events if isinstance(record, Entry) else ():
+                for who in _named_in(event):
+                    if who.startswith(own) and who not in added:
+                        added[who] = Combatant(id=who, name=f"Unknown {who}", sheet=Sheet())
+        return list(added.values())
+
+
 class _Repair:
-    def __init__(self, journal: Journal, read: scanning.Read) -> None:
+    def __init__(self, journal: Journal, remains: Remains) -> None:
         self._journal = journal
-        self._read = read
-        self._salvage = Salvage()
-        self._last_seen = 0
-        self._damaged_kinds: dict[int, str] = {}
+        self._remains = remains
+        self._later = _Hindsight(remains)
+        self._salvage = Salvage(foreign_lines=remains.foreign_lines)
+        self._wary = False
+        """Something has been lost or changed, so each record from here on may not fit."""
 
     def run(self) -> Salvage:
         salvage, journal = self._salvage, self._journal
-        seen = set()
-        for n, piece in self._intact():
-            if salvage.cause or piece.marker in seen:
-                continue  # a record that is there twice counts once
-            seen.add(piece.marker)
-            if n <= journal.count:
+        # A record that is there twice counts once.
+        for remnant in {(it.n, it.body): it for it in self._remains.records}.values():
+            good = remnant.checksum == "good"
+            if remnant.n <= journal.count or (not good and remnant.n in self._later.intact):
                 salvage.strays += 1
                 continue
             try:
-                kind = scanning.check(piece, n).kind
-                self._fill_gap(n)
-                self._copy(kind, piece.body)
+                (self._take_intact if good else self._take_damaged)(remnant)
             except (Newer, Unwritable):
                 raise
             except Refusal as refusal:
                 salvage.cause = str(refusal)
-        salvage.dropped = range(journal.count + 1, self._last_seen + 1)
+                break
+        salvage.dropped = range(journal.count + 1, self._remains.last + 1)
         if salvage.dropped and not salvage.cause:
             salvage.cause = "it is damaged or cut off"
         return salvage
 
-    def _intact(self) -> Iterator[tuple[int, scanning.Piece]]:
-        """Each record that matches its checksum. What can be made out of the others is noted."""
-        end = highest = 0
-        for piece in scanning.pieces(self._read, 0):
-            end = piece.end
-            # A spoiled end marker joins its record to the next, and the header precedes the first.
-            start = max(piece.body.rfind(b"[[record]]\n"), 0)
-            body = piece.body[start:]
-            number = _LEGIBLE.search(body)
-            if number and piece.marker == layout.marker(n := int(number[1]), body):
-                self._note_damage(piece.body[:start])
-                self._last_seen = highest = max(highest, n)
-                yield n, piece._replace(body=body)
-            else:
-                self._note_damage(piece.body)
-                # The marker's number may be what is damaged, so it must fit the bytes before it.
-                room = self._last_seen + len(piece.body) // _SHORTEST_RECORD
-                self._last_seen = max(self._last_seen + 1, min(int(piece.marker.split()[2]), room))
-        self._note_damage(tail := layout.normalised(scanning.read_tail(self._read, end)))
-        self._last_seen += tail.count(b"[[record]]") or bool(end and tail)
+    def _take_intact(self, remnant: Remnant) -> None:
+        n, body = remnant.n, remnant.body
+        scanning.check(scanning.Piece(body, layout.marker(n, body), 0), n)
+        self._fill_gap(n)
+        self._copy(remnant, layout.decode(body))
+        self._salvage.kept += 1
 
-    def _note_damage(self, text: bytes) -> None:
-        self._damaged_kinds |= {int(n): kind.decode() for n, kind in _LEGIBLE.findall(text)}
+    def _take_damaged(self, remnant: Remnant) -> None:
+        """One that cannot be kept is left as a gap, which the next record has filled."""
+        changed = remnant.checksum == "bad"
+        record = remnant.parsed()
+        if record is None or (changed and remnant.kind in ("undo", "redo")):
+            return
+        self._fill_gap(remnant.n)
+        self._wary |= changed
+        if changed and isinstance(record, Entry):
+            joined = {it.combatant.id for it in record.events if isinstance(it, Joined)}
+            if joined and not joined >= {it.id for it in self._later.added_by(remnant.n)}:
+                return
+        try:
+            self._copy(remnant, record)
+        except Unwritable:
+            raise
+        except Refusal:
+            if changed:
+                return
+            raise
+        (self._salvage.doubtful if changed else self._salvage.unchecked).append(remnant.n)
 
     def _fill_gap(self, before: int) -> None:
         journal = self._journal
         if before - journal.count - 1 > MAX_GAP:
             raise Refusal(f"over {MAX_GAP:,} records in a row are missing")
         for n in range(journal.count + 1, before):
-            if (kind := self._damaged_kinds.get(n)) in ("undo", "redo"):
+            if (kind := self._remains.kinds.get(n)) in ("undo", "redo"):
                 journal.undo() if kind == "undo" else journal.redo()
                 self._salvage.rebuilt.append(n)
                 continue
             text = f"Record {n} was lost when the save was damaged"
             command = {"verb": "note", "text": text}
-            note = Noted(kind="note", text=text)
-            entry = Entry(n=n, text=f"note {text}", command=command, events=(note,))
-            journal.play(entry, journal.state)
+            added = self._later.added_by(n)
+            events = (Noted(kind="note", text=text), *(Joined(combatant=it) for it in added))
+            entry = Entry(n=n, text=f"note {text}", command=command, events=events)
+            journal.play(entry, replay(journal.state, events))
             self._salvage.lost.append(n)
+            self._salvage.restored += [it.name for it in added]
+            self._wary = True
 
-    def _copy(self, kind: str, body: bytes) -> None:
-        journal = self._journal
-        record = layout.decode(body)
+    def _copy(self, remnant: Remnant, record: Record) -> None:
+        journal, kind = self._journal, remnant.kind
         if isinstance(record, Entry):
             journal.play(*self._fitted(record, journal.state))
         elif isinstance(record, Amended):
@@ -175,10 +232,10 @@ class _Repair:
             raise Refusal(f"it would not {kind} the same command")
         else:
             journal.undo() if kind == "undo" else journal.redo()
-        self._salvage.kept += 1
-        if self._salvage.lost and (true := layout.decode_checkpoint(body)):
+        in_doubt = self._wary or self._salvage.unchecked
+        if in_doubt and (true := layout.decode_checkpoint(remnant.body)):
             here, there = journal.state.combatants, true.combatants
-            self._salvage.doubtful = [
+            self._salvage.differing = [
                 it.name for who, it in (here | there).items() if here.get(who) != there.get(who)
             ]
 
@@ -202,22 +259,36 @@ class _Repair:
 
     def _fitted(self, entry: Entry, state: State) -> tuple[Entry, State]:
         """The entry without its changes to wounds that were lost, and the state after it."""
-        after_loss = bool(self._salvage.lost)
-        known = {None, *state.combatants}
+        known = set(state.combatants)
         events = []
         for event in entry.events:
             try:
-                if not (after_loss and _concerns_lost_effect(event, state)):
-                    state = evolve(state, event)
-                    events.append(event)
-            except KeyError:
+                for fitting in self._in_place_of(event, entry.n, state) if self._wary else [event]:
+                    state = evolve(state, fitting)
+                    events.append(fitting)
+            except (LookupError, ValueError):
                 raise Refusal(_MISSING) from None
             if isinstance(event, Joined):
                 known.add(event.combatant.id)
-        named = {getattr(event, role, None) for event in events for role in ("who", "target")}
-        if after_loss and (named - known or set(state.order) != set(state.combatants)):
+        named = {who for event in events for who in _named_in(event)}
+        if self._wary and (named - known or sorted(state.order) != sorted(state.combatants)):
             raise Refusal(_MISSING)
         return entry.but(events=tuple(events)), state
+
+    def _in_place_of(self, event: Event, n: int, state: State) -> list[Event]:
+        if _concerns_lost_effect(event, state):
+            return []
+        if isinstance(event, Ordered) and (absent := state.combatants.keys() - event.order):
+            # A lost record removed them, if a later checkpoint agrees that they are gone.
+            later = self._later.checkpoint(n)
+            if later and absent.isdisjoint(later.combatants):
+                return [*(Left(who=who) for who in sorted(absent)), event]
+        return [event]
+
+
+def _named_in(event: Event) -> list[str]:
+    named = [getattr(event, role, None) for role in ("who", "target")]
+    return [*filter(None, named), *(event.order if isinstance(event, Ordered) else ())]
 
 
 def _concerns_lost_effect(event: Event, state: State) -> bool:

@@ -38,7 +38,7 @@ class SaveFile:
         """Where the header ends, then each record's end marker."""
         self._last_marker = b""
         self._tail = b""
-        """What follows the last whole record: a line break, or a piece that was cut off."""
+        """What follows the last whole record: a line break, comments, or a piece cut off."""
         self._torn = False
         """A failed append left bytes that could not be taken back at the time."""
 
@@ -48,7 +48,7 @@ class SaveFile:
 
     @property
     def cut(self) -> bool:
-        return bool(self._tail.strip())
+        return bool(layout.after_comments(self._tail) if self._ends[0] else self._tail.strip())
 
     def close(self) -> None:
         while self._cleanups:
@@ -87,12 +87,16 @@ class SaveFile:
         if ends[0] and self.cut and not scanning.is_cut(self._tail, len(ends)):
             if not self.count and b"[[record]]" not in self._tail:
                 raise scanning.not_a_save(self.name)
+            if not scanning.holds_a_record(self._tail):
+                line = scanning.line_at(self.read, ends[-1])
+                cause = f"the text after record {self.count} is neither a record nor a # comment"
+                raise scanning.damage(self.name, "its end", line, cause)
             raise self.damage(len(ends), "it has no proper end")
 
     def body(self, n: int) -> bytes:
         start = self._ends[n - 1]
         text, hashed, rest = self.read(start, self._ends[n] - start).rpartition(b"\n#")
-        body = layout.normalised(text)
+        body = layout.body_in(text)
         if hashed + rest != layout.marker(n, body):
             raise self.damage(n, "it has changed since the save was opened")
         return body
@@ -114,7 +118,8 @@ class SaveFile:
         end = self._ends[-1]
         for start in range(0, end, scanning.CHUNK):
             yield self.read(start, min(scanning.CHUNK, end - start))
-        yield b"\n" if end else layout.HEADER + b"\n"
+        comments = b"" if self.cut else self._tail.rstrip()
+        yield (comments if end else layout.HEADER) + b"\n"
 
     def _open(self) -> FileIO:
         file = open_for_reading(self.path)

@@ -59,6 +59,8 @@ def header_end(start: bytes, name: str) -> int:
     if start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         if _HEADER.match(start.decode("utf-16", "replace").encode()):
             raise Damaged(f"{name} was saved as UTF-16; `critterm repair` writes a UTF-8 copy")
+    elif b"\n" not in start and _HEADER.match(start.replace(b"\r", b"\n")):
+        raise Damaged(f"{name} was saved with CR line ends; `critterm repair` writes a sound copy")
     elif _OPENING.search(layout.normalised(start)):
         raise damage(name, "its header", 1, "the format is missing")
     raise not_a_save(name)
@@ -83,7 +85,7 @@ def pieces(read: Read, offset: int) -> Iterator[Piece]:
         used = 0
         for match in layout.MARKER.finditer(held):
             # With CRLF the marker's own carriage return comes before the match, and is stripped.
-            body = layout.normalised(held[used : match.start()])
+            body = layout.body_in(held[used : match.start()])
             used = match.end()
             yield Piece(body, match[0], offset + used)
         held, offset = held[used:], offset + used
@@ -130,7 +132,8 @@ def is_cut(tail: bytes, n: int) -> bool:
     if len(tail) > _LONGEST_PIECE or _MARKER_REMAINS.search(tail):
         return False
     # After a power cut, a file can end in zeros where its last bytes never arrived.
-    text = tail.rstrip(b"\0").replace(b"\r\n", b"\n").removesuffix(b"\r").lstrip()
+    text = tail.rstrip(b"\0").replace(b"\r\n", b"\n").removesuffix(b"\r")
+    text = layout.after_comments(text)
     opening = layout.OPENING % n
     if not opening.startswith(text[: len(opening)].rstrip()) or b"\n[[record]]" in text:
         return False
@@ -138,9 +141,13 @@ def is_cut(tail: bytes, n: int) -> bool:
     return layout.marker(n, body).startswith(hashed + rest)
 
 
+def holds_a_record(tail: bytes) -> bool:
+    return b"[[record]]" in tail or bool(_MARKER_REMAINS.search(tail))
+
+
 def line_at(read: Read, offset: int) -> int:
     """The line of the first thing written at or after this offset."""
     ahead = read(offset, HEADER_BYTES)
-    offset += len(ahead) - len(ahead.lstrip())
+    offset += len(ahead) - len(layout.after_comments(ahead))
     starts = range(0, offset, CHUNK)
     return 1 + sum(read(start, min(CHUNK, offset - start)).count(b"\n") for start in starts)

@@ -1,15 +1,22 @@
-"""Faults in the order of effects: loops with no way out, and damage that comes too late."""
+"""Faults in the order of effects: loops that may not end, and damage that comes too late."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from math import prod
 
+from critterm.errors import Refusal
 from critterm.rules import effects as fx
 from critterm.rules.amounts import names_in
+from critterm.rules.odds import ways_to_roll
 from critterm.rules.outline import Site, callees, site_words, sites
 from critterm.rules.predicates import Comparison, parse_question
 from critterm.rules.ruleset import Ruleset
 
 LATE_DAMAGE = "damage comes after the blow has landed; put it first, or use harm"
+DEPTH = 60
+"""About as many rolls within rolls as a fight will follow."""
+TOLERATED = 0.01
+"""The chance of going deeper than that which a sound table may have."""
 _FORKS = (fx.If, fx.Test, fx.Choose)
 _CONTROL = (*_FORKS, fx.Roll, fx.Use, fx.Locate, fx.Strike)
 
@@ -30,7 +37,7 @@ class Flow:
         self.damaging = self._closure(self._sets_damage)
 
     def faults(self) -> Iterator[tuple[Site, str]]:
-        yield from self._loops()
+        yield from list(self._loops()) or self._runaways()
         for site, effects in self.sites.items():
             if site.name in ("do", "unconfirmed") and Site(site.section, "always") in self.landing:
                 late = self._sets_damage(effects, self.damaging)
@@ -86,6 +93,64 @@ class Flow:
                 loop = [site_words(self.ruleset, step) for step in path[path.index(site) :]]
                 through = " → ".join(loop[1:5]) + (" → …" if loop[5:] else "")
                 yield site, f"endless loop through {through or 'itself'}"
+
+    def _runaways(self) -> Iterator[tuple[Site, str]]:
+        """Tables that have a way out, but roll again faster than they find it."""
+
+        def is_finite(effects: fx.Effects, known: set[Site]) -> bool:
+            return all(known.issuperset(self.calls[id(it)]) for it in fx.walk(effects))
+
+        looping = self.sites.keys() - self._closure(is_finite)
+        while leading := {site for site in looping if looping.isdisjoint(self.callers[site])}:
+            looping -= leading
+        ending = dict.fromkeys(looping, 0.0)
+        for _ in range(DEPTH):
+            rolls: dict[Hashable, float] = {}
+            ending = {site: self._ending(self.sites[site], ending, rolls) for site in looping}
+        reported = set()
+        for site in self.sites:
+            if (risk := 1 - ending.get(site, 1)) > TOLERATED and site[:2] not in reported:
+                reported.add(site[:2])
+                yield site, f"runaway loop: {risk:.0%} of the time it rolls on and on; roll less"
+
+    def _ending(
+        self, effects: fx.Effects, ending: dict[Site, float], rolls: dict[Hashable, float]
+    ) -> float:
+        """The chance that these effects end, at best, given that chance for what they call."""
+        chances = []
+        for effect in effects:
+            if isinstance(effect, _FORKS):
+                chances.append(max(self._ending(it, ending, rolls) for it in effect.branches()))
+            elif isinstance(effect, fx.Group):
+                chances.append(self._ending(effect.do, ending, rolls))
+            elif isinstance(effect, fx.Use):
+                chances.append(ending.get(Site("steps", effect.use), 1))
+            elif isinstance(effect, fx.Roll):
+                if effect not in rolls:
+                    rolls[effect] = self._roll_ending(effect, ending) ** effect.times
+                chances.append(rolls[effect])
+        return prod(chances)
+
+    def _roll_ending(self, roll: fx.Roll, ending: dict[Site, float]) -> float:
+        called, table = self.calls[id(roll)], self.ruleset.tables.get(roll.roll)
+        if not called or self._may_skip(roll):
+            return 1
+        best = max(ending.get(site, 1) for site in called)
+        die = table and (roll.die or table.die)
+        if not table or not die or roll.row is not None or roll.by != "0":
+            return best
+        try:
+            ways = ways_to_roll(die) or {}
+        except Refusal:
+            return best
+        total = ended = 0.0
+        throws = sum(ways.values()) or 1
+        for site in called:
+            row = table.rows[site.row]
+            weight = sum(ways.get(face, 0) for face in row.faces) / throws
+            total += weight
+            ended += weight * (best if row.when else ending.get(site, 1))
+        return ended / total if total else best
 
     def _lands(self, effects: fx.Effects, landing: set[Site]) -> bool:
         """Whether the blow has landed by the end of these effects, whichever way they go."""

@@ -24,6 +24,20 @@ def ruleset_paths() -> dict[str, Path]:
     return {path.stem.lower(): path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
+def ignored_files() -> dict[str, str]:
+    """Under each name that a user's file cannot have, a line that says so and what to do."""
+    paths = ruleset_paths()
+    ignored = {}
+    for path in sorted((places.home() / "tables").glob("*.toml")):
+        name = path.stem.lower()
+        if paths[name] != path:
+            holder = "a built-in ruleset" if paths[name].parent != path.parent else paths[name].name
+            ignored[name] = scrubbed(
+                f"{path} is ignored, as {holder} has that name; rename it, say to my-{name}.toml"
+            )
+    return ignored
+
+
 def ruleset_names() -> list[str]:
     """The rulesets that can be played. A name that starts with `_` is only for extending."""
     return sorted(name for name in ruleset_paths() if not name.startswith("_"))
@@ -35,7 +49,8 @@ def read_ruleset(name: str, trail: tuple[str, ...] = ()) -> Data:
         raise Refusal(f"rulesets extend each other in a loop: {' → '.join((*trail, name))}")
     path = ruleset_paths().get(name)
     if path is None:
-        raise unknown("ruleset", name, ruleset_names())
+        asking = {Path(step).name.lower() for step in trail}
+        raise unknown("ruleset", name, (it for it in ruleset_names() if it not in asking))
     return _read(path, name, (*trail, name))
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import get_args
 
+from critterm.dice.notation import parse
+from critterm.dice.rolling import maximum, minimum
 from critterm.errors import Refusal, quoted, unknown
 from critterm.rules import effects as fx
-from critterm.rules.amounts import SUBJECT_VARIABLES, VARIABLES, check_amount
+from critterm.rules.amounts import SUBJECT_VARIABLES, VARIABLES, bind, check_amount
 from critterm.rules.body import PARTS
 from critterm.rules.loading import TRIGGERS
 from critterm.rules.outline import Site, rows_rolled, table_names
@@ -15,6 +17,19 @@ from critterm.rules.timing import parse_needs
 
 # A suggestion compares against every known name, so a file full of faults gets few of them.
 MAX_SUGGESTIONS = 30
+_AMOUNTS = (
+    "damage",
+    "harm",
+    "bleed",
+    "rolls",
+    "add",
+    "by",
+    "dc",
+    "die",
+    "count",
+    "lose",
+    "distance",
+)
 
 
 class References:
@@ -61,6 +76,7 @@ class References:
         for name in TRIGGERS:
             if trigger := getattr(ruleset, name):
                 yield Site(name, "when"), self._question(trigger.when)
+                yield Site(name, "chance"), _unworkable(trigger.chance)
         for name, table in ruleset.tables.items():
             for index, row in enumerate(table.rows):
                 yield Site("tables", name, index), self._question(row.when)
@@ -69,6 +85,9 @@ class References:
             yield Site("grades", name), self._known("grade", [grade.leaves], ruleset.grades)
         for name, rule in ruleset.conditions.items():
             yield Site("conditions", name), self._until(rule.until)
+            yield Site("conditions", name), self._ended(rule.ends)
+        for name, cure in ruleset.cures.items():
+            yield Site("cures", name), _unworkable(cure.dice)
         for name, tier in ruleset.bleeding.items():
             left = [*tier.magic.values(), *(aid.to for aid in tier.aid)]
             yield Site("bleeding", name), self._known("tier", left, [*ruleset.bleeding, "none"])
@@ -82,7 +101,18 @@ class References:
                 near = sorted(known) if self.suggestions <= MAX_SUGGESTIONS else ()
                 yield str(unknown(kind, name, near))
 
+    def _ended(self, names: Iterable[str]) -> Iterator[str]:
+        """A fight keeps a condition under its own name, so an alias would end nothing."""
+        for name in names:
+            own = self.ruleset.condition_names.get(name, name)
+            if own != name:
+                yield f"ends: write {own}, of which {name} is an alias"
+            yield from self._known("condition", [own], self.ruleset.conditions)
+
     def _effect(self, effect: fx.Effect) -> Iterator[str]:
+        for key, value in effect:
+            if isinstance(value, str) and key in (*_AMOUNTS, "lasts", "after"):
+                yield from _unworkable(value if key in _AMOUNTS else value.rpartition(" ")[0])
         match effect:
             case fx.If():
                 yield from self._question(effect.question)
@@ -155,6 +185,24 @@ class References:
                 yield from self._known("bleeding tier", [amount], self.ruleset.bleeding)
             else:
                 yield f"bleed: {refusal}"
+
+
+def _unworkable(amount: str | None) -> Iterator[str]:
+    """A division by zero that no figure of the fight could prevent."""
+    if not amount or "/" not in amount:
+        return
+    causes = []
+    for figure in (7, 1000):
+        try:
+            expression = parse(bind(amount, dict.fromkeys(VARIABLES, figure).__getitem__))
+        except (Refusal, KeyError):
+            return  # not an amount, which is reported elsewhere
+        try:
+            minimum(expression), maximum(expression)
+        except Refusal as refusal:
+            causes.append(refusal)
+    if len(causes) > 1:
+        yield f"{quoted(amount)}: {causes[0]}"
 
 
 def _deferred(effect: fx.Timed) -> Iterator[str]:

@@ -26,22 +26,33 @@ def command(save: Path, out: Path | None) -> None:
 
 
 def _account(salvage: Salvage, out: str) -> Iterator[str]:
-    yield f"Kept {counted(salvage.kept, 'intact record')} in {out}."
+    if unchecked := salvage.unchecked:
+        yield f"Kept {counted(salvage.kept + len(unchecked), 'record')} in {out}."
+        yield f"No end marker was left by which to check {_records(unchecked)}."
+    else:
+        yield f"Kept {counted(salvage.kept, 'intact record')} in {out}."
+    if salvage.doubtful:
+        yield f"Also kept, but doubtful: {_records(salvage.doubtful)}, changed since being written."
+        yield f"Check the log there. `amend {salvage.doubtful[0]} as COMMAND` corrects a command."
     if salvage.rebuilt:
         yield f"Rebuilt {_records(salvage.rebuilt)} (undo or redo)."
     if salvage.lost:
         yield f"Lost {_records(salvage.lost)}; a note stands in for each."
         yield "Later results are as they were played, but what was lost may be missing from them."
         yield f"Check the log there. `amend {salvage.lost[0]} as COMMAND` enters a command again."
-    if salvage.doubtful:
-        yield f"These differ from a later checkpoint: {', '.join(salvage.doubtful)}."
+    if salvage.restored:
+        yield f"A later checkpoint gave back those who joined there: {', '.join(salvage.restored)}."
+    if salvage.differing:
+        yield f"These differ from a later checkpoint: {', '.join(salvage.differing)}."
     if dropped := salvage.dropped:
         why = f"Record {dropped[0]} could not be kept: {salvage.cause}."
         yield f"Left out {_records(dropped)}. {why}"
     if salvage.strays:
         yield f"Left out {salvage.strays} out of order, or with the number of another record."
+    if salvage.foreign_lines:
+        yield f"Left out {counted(salvage.foreign_lines, 'line')} of comments or other text."
     if not (salvage.lost or salvage.dropped or salvage.strays):
-        yield "Nothing was lost."
+        yield "No record was lost."
 
 
 def _records(numbers: Sequence[int]) -> str:

@@ -4,6 +4,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -13,7 +14,7 @@ from critterm.files import read_text
 from critterm.model import scrubbed
 from critterm.rules import browsing
 from critterm.rules.checking import check_ruleset
-from critterm.rules.loading import load_ruleset, ruleset_names, ruleset_paths
+from critterm.rules.loading import ignored_files, load_ruleset, ruleset_names, ruleset_paths
 from critterm.subcommands import tables_import
 
 
@@ -38,6 +39,8 @@ def list_rulesets() -> None:
             words = f"cannot be played: {refusal}"
         own = "" if paths[name].is_relative_to(places.built_in()) else " (yours)"
         click.echo(f"{scrubbed(name):<{width}}  {words}{own}")
+    for line in ignored_files().values():
+        click.echo(line, err=True)
 
 
 @command.command()
@@ -85,13 +88,20 @@ def _wrapped(text: str, margin: str = "") -> str:
 @click.argument("names", metavar="[NAME or FILE]...", nargs=-1)
 def check(names: tuple[str, ...]) -> None:
     """Find gaps, overlaps, unknown effects, bad dice and loops. By default, in every ruleset."""
-    faulty = False
-    for name in names or ruleset_names():
+    faulty, ignored = False, ignored_files()
+    for name in names or sorted({*ruleset_names(), *ignored}):
         faults = check_ruleset(name)
+        if line := ignored.get(name.lower()) or _ignoring(Path(name), ignored):
+            faults.append(line)
         faulty |= bool(faults)
         click.echo("\n".join(faults) or f"{scrubbed(name)}: sound", err=bool(faults))
     if faulty:
         raise SystemExit(1)
+
+
+def _ignoring(file: Path, ignored: dict[str, str]) -> str | None:
+    in_use = file.absolute().parent == (places.home() / "tables").absolute()
+    return ignored.get(file.stem.lower()) if in_use else None
 
 
 @command.command()

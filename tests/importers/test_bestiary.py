@@ -195,3 +195,37 @@ def test_the_commands_import_list_and_show(written, invoke):
     assert "Wader: Mud does not slow it." in invoke(command, "show", "reed", "stalker").stdout
     stronger = written("b.txt", blocks.FIFTH.replace("45", "50"))
     assert invoke(command, "import", stronger).exit_code == 1
+
+
+@pytest.mark.parametrize("date", ["4-Jan", "01-Apr", "Jan-04", "1/4/2026", "2026-01-04 00:00:00"])
+def test_a_rating_that_became_a_date_is_put_right_and_reported(written, date):
+    path = written("m.csv", f"name,hp,ac,cr\nMudling,7,13,{date}\n")
+    assert sheets(path)["Mudling"].xp == 50
+    assert "date for 1/4" in import_monsters(path).lines()[-1]
+
+
+@pytest.mark.parametrize("cells", ["9-Mar,1d6", "46026,1d6", "1,6-Jan"])
+def test_any_other_date_is_refused_as_one(written, cells):
+    with pytest.raises(Refusal, match="is a date; format that column as text"):
+        sheets(written("m.csv", f"name,hp,ac,cr,dmg\nMudling,7,13,{cells}\n"))
+
+
+@pytest.mark.parametrize("cell", ["1d4,1d4,1d6", "1d4; 1d6", "1-4, 1-4 and 1-6"])
+def test_damage_listed_with_commas_is_a_routine(written, cell):
+    sheet = sheets(written("m.csv", f'name,hd,ac,dmg\nGhoul,2,6,"{cell}"\n'))["Ghoul"]
+    dice = {it.name: it.dmg for it in sheet.attacks}
+    assert [dice[name] for name in sheet.routine] == ["1d4"] * cell.count("4") + ["1d6"]
+
+
+def test_a_misspelt_key_of_an_entry_is_matched_with_the_entrys_own_keys(written):
+    with pytest.raises(Refusal, match="did you mean count"):
+        sheets(written("m.toml", '[[creature]]\nname = "Orc"\nhp = 5\ncuont = 3'))
+
+
+@pytest.mark.parametrize(("cr", "xp"), [("2.50E-01", 50), ("1.00E+01", 5900), ("0.13", 25)])
+def test_a_rating_is_read_in_any_number_format(written, cr, xp):
+    assert sheets(written("m.csv", f"name,hp,ac,cr\nMudling,7,13,{cr}\n"))["Mudling"].xp == xp
+
+
+def test_a_name_loses_colour_codes_and_its_accents_are_as_typed(written):
+    assert list(sheets(written("m.csv", "name,hp\n\x1b[32mE\u0301lan\x1b[0m,7\n"))) == ["Élan"]

@@ -200,3 +200,79 @@ def test_a_stat_line_given_to_add_joins_the_fight(play):
         "Mire rat 2": 3,
         "Mire rat 3": 1,
     }
+
+
+FIGURES = "HD 2d10+4; hp 19; Init +1; Spd 20 ft.; AC 19; Atk +4 melee (1d8, mace); SV Fort +5."
+LATER_LAYOUT = """\
+Gate Warden CR 1
+Male hobgoblin warrior 2
+LE Medium humanoid (goblinoid)
+Init +1; Senses darkvision 60 ft.
+AC 18, touch 11, flat-footed 17
+hp 13 (2 HD)
+Fort +5, Ref +1, Will –1
+Melee longsword +5 (1d8+2/19–20)
+"""
+FIFTH = "Mud Hen\nSmall beast\nArmor Class 11\nHit Points 4 (1d6 + 1)\nActions\nPeck. It pecks.\n\n"
+
+
+def test_a_3_5_paragraph_lists_hit_points():
+    text = "Goblins (4): CR 1/3; Small humanoid; " + FIGURES.replace("19;", "5, 4, 4, 3;", 1)
+    goblin = only(text, "3.5")
+    assert (goblin.name, goblin.count, goblin.hp_each) == ("Goblin", 4, (5, 4, 4, 3))
+    assert [(it.name, it.type) for it in goblin.sheet.attacks] == [("mace", "bludgeoning")]
+
+
+@pytest.mark.parametrize(
+    ("head", "name", "count", "size"),
+    [
+        ("Brakk: Male hobgoblin Ftr2; CR 2; Medium humanoid;", "Brakk", 1, "M"),
+        ("Guard A: Male human War1; CR 1/2;", "Guard A", 1, "M"),
+        ("Guards (2): Human Ftr1/Rog1; CR 2;", "Guard", 2, "M"),
+        ("Ysa, female elf Wiz2: CR 2;", "Ysa", 1, "M"),
+        ("Snik: Female goblin; CR 1; Small humanoid;", "Snik", 1, "S"),
+        ("Goblins (3): Small humanoid;", "Goblin", 3, "S"),
+        ("Area 4: Brakk: Male orc Bbn2; CR 2;", "Brakk", 1, "M"),
+        ("Area 4: Large spider: CR 2;", "Large spider", 1, "M"),
+    ],
+)
+def test_a_3_5_person_keeps_their_name(head, name, count, size):
+    it = only(f"{head} {FIGURES}", "3.5")
+    assert (it.name, it.count, it.sheet.size, it.sheet.level) == (name, count, size, 2)
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_the_later_3_5_layout_gives_name_rating_and_level(gap):
+    it = only(LATER_LAYOUT.replace(" CR", f"{gap}CR"), "3.5")
+    assert (it.name, it.sheet.xp, it.sheet.level, it.sheet.hp) == ("Gate Warden", 300, 2, "13")
+
+
+@pytest.mark.parametrize(
+    ("head", "name", "count", "level", "thac0"),
+    [
+        ("Odo the Fair, hm C5", "Odo the Fair", 1, 5, 18),
+        ("Guards, hm F1 (4)", "Guard", 4, 1, 20),
+        ("Guards (4), hm F1", "Guard", 4, 1, 20),
+        ("Ysa (ef F3/M4)", "Ysa", 1, 4, 18),
+        ("Odo, 7th-level thief", "Odo", 1, 7, 17),
+        ("Rat, giant", "Rat, giant", 1, None, None),
+    ],
+)
+def test_a_2e_person_has_a_name_and_a_level(head, name, count, level, thac0):
+    it = only(f"{head}: AC 4; MV 9; hp 20; #AT 1; Dmg 1-6")
+    assert (it.name, it.count, it.sheet.level, it.sheet.thac0) == (name, count, level, thac0)
+
+
+@pytest.mark.parametrize("block", [FIFTH, LATER_LAYOUT])
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"Brakk: Male orc Ftr2; CR 2; Medium humanoid; {FIGURES}",
+        f"Brakk: Male orc Ftr2; CR 2; Medium humanoid;\n{FIGURES}",
+        "Brakk: AC 14, hp 19",
+    ],
+)
+def test_a_stat_line_after_a_block_is_a_creature_of_its_own(block, line):
+    first, second = read_stat_blocks(block + line).creatures
+    assert (second.name, second.sheet.hp) == ("Brakk", "19")
+    assert "Brakk" not in " ".join(first.sheet.notes)

@@ -223,3 +223,17 @@ def test_the_commands_copy_check_list_and_show(invoke, data_folder, written):
     shown = invoke(command, "show", "house", "--search", "helm").stdout
     assert "If it wears no helm" in shown
     assert "Double damage" not in shown
+
+
+def test_a_rows_text_never_becomes_the_label_that_players_see(written):
+    import_tables(written("house.md", MARKDOWN), base="2e")
+    ruleset = load_ruleset("house")
+    rows = ruleset.tables["critical-hits"].rows
+    assert [row.label for row in rows] == ["Result 1-5", "Rattled", "Result 11-20"]
+    assert rows[2].do[-1].prompt == "If it wears no helm, it is stunned"
+    assert ruleset.fumble.when == "natural == 1"
+
+
+def test_the_column_of_names_may_stand_anywhere(written):
+    path = written("t.csv", "effect,name,roll\nDouble damage,Hard,1-3\nProne,Down,4-6\n")
+    assert outline(path) == {"": [(1, 3, "Hard", "Double damage"), (4, 6, "Down", "Prone")]}

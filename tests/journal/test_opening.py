@@ -184,3 +184,33 @@ def test_a_reader_starts_over_when_the_file_is_replaced(path):
     with Journal.write(path) as journal:
         join(journal, "Troll")
         assert reader.refresh() and reader.state == journal.state
+
+
+@pytest.mark.parametrize("note", [b"# my own note\n", b"\r\n# end of the day\r\n  # more"])
+def test_a_comment_after_the_records_opens_whole_and_is_kept(path, note):
+    states = short_fight(path)
+    path.write_bytes(path.read_bytes() + note)
+    copy = path.with_name("copy.toml")
+    with Journal.write(path) as journal:
+        assert (journal.state, journal.notices) == (states[5], [])
+        journal.save_as(copy).close()
+    for save in (path, copy):
+        with Journal.write(save) as journal:
+            join(journal, "Troll")
+        assert Journal.read(save).state == journal.state
+        assert note.strip() in save.read_bytes()
+
+
+@pytest.mark.parametrize("marker", [b"# emd 5", b"# my own note", b"# # end 5"])
+def test_a_spoiled_last_marker_does_not_pass_for_a_comment(path, marker):
+    short_fight(path)
+    spoil(path, b"# end 5", marker)
+    with pytest.raises(Damaged, match="record 5"):
+        Journal.read(path)
+
+
+def test_other_text_after_the_records_is_not_called_a_record(path):
+    short_fight(path)
+    path.write_bytes(path.read_bytes() + b"my own note\n")
+    with pytest.raises(Damaged, match="text after record 5"):
+        Journal.read(path)

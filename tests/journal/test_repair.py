@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -16,7 +18,7 @@ def copy(path):
 
 def test_records_after_the_damage_keep_their_numbers_and_results(path, copy):
     states = short_fight(path)
-    spoil(path, b"amount = 15", b"amount = 16")
+    spoil(path, b"amount = 15", b"amount = ?")
     damaged = path.read_bytes()
     assert repair(path, copy) == Salvage(kept=4, lost=[2])
     repaired = Journal.read(copy)
@@ -25,10 +27,10 @@ def test_records_after_the_damage_keep_their_numbers_and_results(path, copy):
     assert path.read_bytes() == damaged
 
 
-def test_a_spoiled_end_marker_loses_only_its_own_record(path, copy):
+def test_a_spoiled_end_marker_loses_nothing_while_its_checksum_is_legible(path, copy):
     short_fight(path)
     spoil(path, b"# end 2", b"# emd 2")
-    assert repair(path, copy) == Salvage(kept=4, lost=[2])
+    assert repair(path, copy) == Salvage(kept=5)
 
 
 def test_a_damaged_undo_is_rebuilt(path, copy):
@@ -53,7 +55,7 @@ def test_it_stops_at_the_first_record_that_needs_a_lost_combatant(journal, path,
     hurt(journal)
     hurt(journal, who="2.1")
     hurt(journal)
-    spoil(path, b"Troll", b"Trill")
+    spoil(path, b"Troll", b"Tr\0ll")
     salvage = repair(path, copy)
     assert (salvage.kept, salvage.lost, salvage.dropped) == (2, [2], range(4, 6))
 
@@ -62,7 +64,7 @@ def test_the_end_of_a_lost_wound_is_dropped_and_the_rest_of_its_record_kept(jour
     join(journal)
     play(journal, e.Afflicted(who=OGRE, lasting=Lasting(id="2e1", label="limp")))
     play(journal, e.Relieved(who=OGRE, lasting="2e1"), healed := e.Healed(who=OGRE, amount=1, hp=9))
-    spoil(path, b"limp", b"lamp")
+    spoil(path, b"limp", b"l\0mp")
     repair(path, copy)
     assert Journal.read(copy).entry(2).events == (healed,)
 
@@ -73,8 +75,8 @@ def test_a_later_checkpoint_shows_whom_the_loss_changed_and_is_not_copied(journa
     hurt(journal, 77, who="2.1")
     for _ in range(200):
         hurt(journal)
-    spoil(path, b"amount = 77", b"amount = 78")
-    assert repair(path, copy).doubtful == ["Troll"]
+    spoil(path, b"amount = 77", b"amount = ?")
+    assert repair(path, copy).differing == ["Troll"]
     repaired = Journal.read(copy)
     assert repaired.state == replayed(repaired)
 
@@ -102,7 +104,8 @@ def test_whatever_stretch_is_wiped_the_copy_opens_and_every_record_is_accounted_
     for start in range(data.index(b"\n[[record]]\nn = 2"), len(data) - 30, 7):
         path.write_bytes(data[:start] + bytes(30) + data[start + 30 :])
         salvage = repair(path, copy)
-        assert Journal.read(copy).count == salvage.kept + len(salvage.lost + salvage.rebuilt)
+        others = salvage.lost + salvage.rebuilt + salvage.doubtful + salvage.unchecked
+        assert Journal.read(copy).count == salvage.kept + len(others)
         assert Journal.read(copy).count + len(salvage.dropped) == 5
         copy.unlink()
 
@@ -132,8 +135,8 @@ def test_the_command_says_what_it_kept_and_lost_and_never_overwrites(path, copy)
     from critterm.subcommands.repair import command
 
     short_fight(path)
-    spoil(path, b"amount = 15", b"amount = 16")
-    spoil(path, b"amount = 7", b"amount = 8")
+    spoil(path, b"amount = 15", b"amount = ?")
+    spoil(path, b"amount = 7", b"amount = ?")
     output = CliRunner().invoke(command, [str(path)]).output
     for words in ("Kept 3 intact records", copy.name, "Lost record 2;", "Left out record 5."):
         assert words in output
@@ -143,3 +146,73 @@ def test_the_command_says_what_it_kept_and_lost_and_never_overwrites(path, copy)
             CliRunner().invoke(command, [str(path), str(taken)]).exception
         )
         assert taken.read_bytes() == before
+
+
+def campaign(journal):
+    """Long enough for a checkpoint."""
+    join(journal)
+    join(journal, "Troll")
+    for n in range(210):
+        hurt(journal, who=(OGRE, "2.1")[n % 2])
+
+
+def test_a_changed_record_that_still_applies_is_kept_as_doubtful(journal, path, copy):
+    from critterm.subcommands.repair import command
+
+    campaign(journal)
+    spoil(path, b'name = "Ogre"', b'name = "Ogrx"')
+    output = CliRunner().invoke(command, [str(path)]).output
+    assert "doubtful: record 1," in output and "later checkpoint: Ogre" in output
+    repaired = Journal.read(copy)
+    assert (repaired.count, repaired.state[OGRE].hp) == (212, 895)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(b'name = "Troll"', b"name = Troll"), (b'id = "2.1"', b'id = "2.7"')]
+)
+def test_a_checkpoint_gives_back_whom_a_lost_record_added(journal, path, copy, old, new):
+    campaign(journal)
+    spoil(path, old, new)
+    assert repair(path, copy) == Salvage(kept=211, lost=[2], restored=["Troll"])
+    assert replayed(Journal.read(copy)) == journal.state
+
+
+@pytest.mark.parametrize("lost", [b'text = "add Imp"', b'text = "remove Imp"'])
+def test_losing_the_coming_or_going_of_someone_long_gone_costs_no_more(journal, path, copy, lost):
+    join(journal)
+    join(journal, "Imp")
+    hurt(journal, who="2.1")
+    play(journal, e.Left(who="2.1"), text="remove Imp")
+    play(journal, e.Ordered(order=(OGRE,)))
+    for _ in range(200):
+        hurt(journal)
+    spoil(path, lost, b"?")
+    assert repair(path, copy).kept == 204
+    assert replayed(Journal.read(copy)) == journal.state
+
+
+@pytest.mark.parametrize(
+    ("harm", "salvage"),
+    [
+        (lambda data: data.replace(b"\n", b"  \n"), Salvage(kept=5)),
+        (lambda data: data.replace(b"\n", b"\t\r\n"), Salvage(kept=5)),
+        (lambda data: data.replace(b"\n", b"\r"), Salvage(kept=5)),
+        (lambda data: re.sub(rb"(?m)^#.*\n", b"", data), Salvage(unchecked=[1, 2, 3, 4, 5])),
+        (lambda data: data.replace(b"of = 2", b"# hm\nof = 2"), Salvage(kept=5, foreign_lines=2)),
+        (lambda data: data + b"my own note\n", Salvage(kept=5, foreign_lines=1)),
+        (lambda data: data.replace(b"n = 2\n", b"n = 8\n"), Salvage(kept=4, doubtful=[2])),
+    ],
+    ids=["spaces", "tabs", "CR", "no markers", "comments within", "text after", "a number"],
+)
+def test_what_an_editor_did_is_undone(path, copy, harm, salvage):
+    short_fight(path)
+    whole = path.read_bytes()
+    path.write_bytes(harm(whole))
+    assert repair(path, copy) == salvage
+    assert copy.read_bytes() == whole
+
+
+def test_a_cut_record_is_left_out_even_if_it_is_valid_toml(path, copy):
+    short_fight(path)
+    path.write_bytes(path.read_bytes().rpartition(b"# end 5")[0])
+    assert repair(path, copy).dropped == range(5, 6)

@@ -1,8 +1,10 @@
 import pytest
+from click.testing import CliRunner
 
 from critterm import places
 from critterm.rules.checking import MAX_LINES, check_loaded, check_ruleset
 from critterm.rules.loading import load_ruleset
+from critterm.subcommands.tables import command
 
 BUILT_IN = sorted(path.stem for path in (places.built_in() / "rulesets").glob("[!_]*.toml"))
 
@@ -190,3 +192,39 @@ def test_a_report_holds_no_escape_codes(faults):
     lines = faults(table("1-5", name='"\\u001b[2J"'))
     assert lines
     assert all(line.isprintable() for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("again", "times", "sound"), [(5, 3, False), (4, 2, False), (5, 1, True), (1, 3, True)]
+)
+def test_a_table_must_end_sooner_than_it_rolls_again(faults, again, times, sound):
+    found = faults(table((f"1-{again}", f'{{ roll = "hits", times = {times} }}'), f"{again + 1}-6"))
+    assert ["runaway loop" in line for line in found] == ([] if sound else [True])
+
+
+@pytest.mark.parametrize(
+    "effect",
+    ['harm = "1d4/0"', 'damage = "rolled", add = "level/(1-1)"', 'note = "A", for = "d4/0 rounds"'],
+)
+def test_a_division_by_zero_is_found_in_any_amount(faults, effect):
+    (fault,) = faults(table(("1-6", f"{{ {effect} }}")))
+    assert "division by zero" in fault
+
+
+def test_the_conditions_that_one_ends_must_exist(faults):
+    (fault,) = faults('[conditions.calm]\nends = ["stuned"]')
+    assert "condition calm" in fault and "did you mean stunned?" in fault
+
+
+def test_a_ruleset_is_never_suggested_as_its_own_parent(write_ruleset):
+    path = write_ruleset('extends = "nope"', "noext")
+    for name in ("noext", str(path)):
+        assert "noext?" not in check_ruleset(name)[0]
+
+
+@pytest.mark.parametrize("words", [["list"], ["check"], ["check", "mortal"]])
+def test_a_file_named_like_a_built_in_is_said_to_be_ignored(write_ruleset, words):
+    write_ruleset('extends = "2e"', "mortal")
+    result = CliRunner().invoke(command, words)
+    assert "mortal.toml is ignored" in result.output and "rename it" in result.output
+    assert result.exit_code == (words != ["list"])
