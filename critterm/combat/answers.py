@@ -169,5 +169,5 @@ class Answers:
         return self._remembered[key]
 
     def kept_outcome(self, who: Id, swing: int) -> bool | None:
-        """Whether an attacker's `swing`th roll must stay a hit or a miss, as an amendment may ask."""
+        """Whether an attacker's `swing`th roll must stay a hit or a miss, for an amendment."""
         return None
