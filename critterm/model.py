@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from typing import Annotated, Any, Self
+from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
@@ -77,7 +78,7 @@ def plain_text(text: str, limit: int = MAX_TEXT) -> str:
 
 def plain_name(text: str) -> str:
     """A name must be something that a command can refer to again."""
-    name = " ".join(plain_text(text, MAX_NAME).split())
+    name = " ".join(normalize("NFC", plain_text(text, MAX_NAME)).split())
     if not name:
         raise Refusal("a name cannot be empty")
     if reserved := re.search(r'[\[\]="]', name):

@@ -17,7 +17,7 @@ SAVES = Path(__file__).parent.parent / "saves"
 
 FORMAT_1 = {
     "goblin-caves": (
-        2517199854,
+        621762257,
         {
             "Tam": (14, 7, "up", ["arm struck"]),
             "Mira": (17, 4, "up", ["head struck"]),
@@ -25,7 +25,7 @@ FORMAT_1 = {
         },
     ),
     "gnoll-camp": (
-        2577135484,
+        1648955297,
         {
             "Lidda": (0, 18, "stable", ["torso serious"]),
             "Regdar": (32, 19, "up", ["leg moderate"]),
@@ -33,7 +33,7 @@ FORMAT_1 = {
         },
     ),
     "troll-bridge": (
-        2308011247,
+        3931581212,
         {"Troll": (8, 4, "up", ["liver wounded"]), "Hale": (58, 2, "up", [])},
     ),
 }

@@ -66,9 +66,11 @@ def _is_secret(scene: Scene, lasting: Lasting) -> bool:
     return origin.secret if origin else scene.play.secret
 
 
-def deadline(scene: Scene, duration: str, of: str) -> Deadline:
+def deadline(scene: Scene, duration: str, of: str, shared: str = "") -> Deadline:
     amount, unit = parse_span(duration)
-    length = scene.amount(amount, "duration", f"{unit}s of {of or scene.label}")
+    length = scene.play.roll(
+        "duration", scene.who, scene.notation(amount), f"{unit}s of {of or scene.label}", shared
+    )
     return deadlines.after(scene.play, max(0, length), unit)
 
 
@@ -190,7 +192,8 @@ def condition(scene: Scene, effect: fx.Condition, more: fx.Effects = (), **field
     for old in scene.subject.lastings:
         if old.condition in rule.ends:
             releases.end(scene.play, scene.who, old.id, "ends")
-        if (old.condition, old.parent, old.until) == (name, lasting.parent, lasting.until):
+        alike = (old.condition, old.parent, old.until) == (name, lasting.parent, lasting.until)
+        if alike and old.secret == _is_secret(scene, lasting):
             lasting = lasting.but(expires=_later(scene, old.expires, lasting.expires))
             releases.end(scene.play, scene.who, old.id, "")
     return replace(scene, group=lasting.id), rest if add(scene, lasting) else ()
@@ -199,7 +202,9 @@ def condition(scene: Scene, effect: fx.Condition, more: fx.Effects = (), **field
 def _later(scene: Scene, old: Deadline | None, new: Deadline | None) -> Deadline | None:
     if old is None or new is None:
         return None
-    return max(new, old, key=lambda it: deadlines.seconds_left(it, scene.play.state))
+    return max(
+        new, old, key=lambda it: (deadlines.seconds_left(it, scene.play.state), not it.turn_of)
+    )
 
 
 def ticking(scene: Scene, moment: str) -> dict[str, Any]:

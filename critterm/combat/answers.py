@@ -44,9 +44,9 @@ class Question(Exception):
     key: Key | None = None
 
 
-def read_die(text: str, name: str, who: Id | None, pool: Pool, calls: Sequence[str]) -> Rolled:
+def read_die(text: str, blank: Rolled, pool: Pool, calls: Sequence[str]) -> Rolled:
     """A typed value for a die that takes faces, totals and these further kinds of call."""
-    rolled = Rolled(name=name, who=who, dice=str(pool), typed=True)
+    name, rolled = blank.name, blank.but(typed=True)
     if faces := parse_faces(text):
         return rolled.but(faces=faces, value=rolling.kept(pool, faces))
     call = parse_call(text)
@@ -60,6 +60,13 @@ def read_die(text: str, name: str, who: Id | None, pool: Pool, calls: Sequence[s
     if call.kind not in calls:
         raise Refusal(f"{name} takes a number, not {text.strip()}")
     return rolled.but(called=f"ac{call.value}" if call.kind == "ac" else ("no", "yes")[call.value])
+
+
+def kind_of(answer: Answer) -> tuple[str, str | None, str]:
+    """Its key, less the occurrence."""
+    if isinstance(answer, Chose):
+        return answer.name, answer.who, ""
+    return answer.name, answer.shared or answer.who, answer.dice
 
 
 def as_typed(answer: Answer) -> str:
@@ -87,7 +94,7 @@ class Answers:
         seen: Counter[tuple[str, Id | None, str]] = Counter()
         for event in events:
             if isinstance(event, Rolled | Chose) and event.name not in dropped:
-                kind = (event.name, event.who, event.dice if isinstance(event, Rolled) else "")
+                kind = kind_of(event)
                 self._earlier[Key(*kind, seen[kind])] = event
                 seen[kind] += 1
         self._spare = {name: list(texts) for name, texts in spare.items() if name not in dropped}

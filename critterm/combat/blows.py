@@ -54,11 +54,19 @@ class Blow:
     """None until it lands."""
     extra_attacks: int = 0
 
+    def came_from(
+        self, natural: int | None, total: int | None = None, needed: int | None = None
+    ) -> None:
+        """Note the roll that led to it. With no number needed, any roll would have done."""
+        self.numbers = {"total": (natural or 0) if total is None else total, "needed": needed or 0}
+        if natural is not None:
+            self.numbers["natural"] = natural
+
     def reshape(self, shape: Shape) -> None:
         old = self.shape
         if not old.final:
             self.shape = shape
-        elif old[:3] == Shape()[:3] and old.add != "0":  # it only added, so the rest is open
+        elif old.add != "0" and old == Shape(add=old.add, final=True):  # the rest is still open
             self.shape = shape._replace(add=f"{shape.add}+{old.add}")
 
 
@@ -90,7 +98,7 @@ def land(play: Play, blow: Blow) -> int:
                 by=blow.attacker,
                 working=working,
                 kind=kind,
-                nonlethal="nonlethal" in blow.tags or kind in ("nonlethal", "subdual"),
+                nonlethal="nonlethal" in blow.tags,
                 critical=blow.critical,
             )
     return blow.dealt
@@ -206,6 +214,6 @@ def _roller(blow: Blow) -> Id:
 def describes(blow: Blow, word: str) -> bool:
     """The `attack_is` predicate."""
     weapon = blow.weapon
-    own = (gear.edge(weapon), gear.damage_type(weapon), f"kind-{gear.kind(weapon)}")
+    own = (gear.edge(weapon), gear.damage_type(weapon.type), f"kind-{gear.kind(weapon)}")
     flags = {"ranged": weapon.ranged, "specialist": weapon.specialist}
     return word in blow.tags or word in own or flags.get(word, False)

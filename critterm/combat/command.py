@@ -20,8 +20,12 @@ class Command(Model):
 
     verb: ClassVar[str]
 
-    def __init_subclass__(cls, verb: str = "", **options: Any) -> None:
+    acts: ClassVar[bool]
+    """Whether it is somebody acting in the fight, as opposed to the DM arranging it."""
+
+    def __init_subclass__(cls, verb: str = "", acts: bool = False, **options: Any) -> None:
         super().__init_subclass__(**options)
+        cls.acts = acts
         if verb:
             cls.verb = verb
             COMMANDS[verb] = cls
@@ -63,6 +67,8 @@ def decide(
     while True:
         answers.restart()
         play = Play(state, n, library, answers, secret)
+        if command.acts:
+            play.close_opening()
         command.decide(play)
         react(play, state)
         answers.refuse_doubt()

@@ -24,10 +24,8 @@ def after(play: Play, amount: int, unit: str) -> Deadline:
 
 
 def next_turn_of(state: State, who: Id, edge: Literal["start", "end"]) -> Deadline:
-    # One who has stood aside has yet to take this round's turn.
     had_turn = who in state.done or who == state.active
-    waiting = who in state.begun and edge == "start"
-    return Deadline(rounds=state.rounds + 1 + (had_turn or waiting), turn_of=who, edge=edge)
+    return Deadline(rounds=state.rounds + 1 + had_turn, turn_of=who, edge=edge)
 
 
 def has_passed(deadline: Deadline, state: State) -> bool:

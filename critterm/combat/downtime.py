@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import ceil
 
-from critterm.combat import clock, deadlines, figures, hitpoints, lookup, releases
+from critterm.combat import clock, deadlines, figures, hitpoints, lookup, releases, rounds
 from critterm.combat.events import Altered, Rested, TimePassed
 from critterm.combat.lasting import Id, Lasting
 from critterm.combat.play import Play
@@ -15,17 +15,20 @@ from critterm.rules.timing import parse_span
 
 def pass_time(play: Play, seconds: int, *, resting: bool = False, in_bed: bool = False) -> None:
     play.mid_round = False
+    for caster in play.state.in_order:
+        rounds.finish_casting(play, caster.id)
     clock.aftermath(play)
     start, first_round, length = play.state.clock, play.state.rounds, play.state.game.round_seconds
     rest = _Rest(play, in_bed) if resting else None
     _require_hit_points(play, seconds // length)
     while (now := play.state.clock) < start + seconds:
-        into_round = (now - start) % length
+        into_round = now % length
         waits = [start + seconds - now, *_waits(play, into_round), *(rest.waits() if rest else ())]
         step = max(1, min(waits))
-        rounds = first_round + (now + step - start) // length
-        round_ended = rounds > play.state.rounds and (now + step - start) % length == 0
-        play.emit(TimePassed(clock=now + step, rounds=rounds, during="rest" if rest else "wait"))
+        # Rounds fall on the clock, so that short waits add up to them.
+        count = first_round + (now + step) // length - start // length
+        round_ended = count > play.state.rounds and (now + step) % length == 0
+        play.emit(TimePassed(clock=now + step, rounds=count, during="rest" if rest else "wait"))
         if rest:
             rest.spend(step)
         clock.run_due(play, round_ended=round_ended)
@@ -53,13 +56,13 @@ def _waits(play: Play, into_round: int) -> Iterator[int]:
                 )
 
 
-def _require_hit_points(play: Play, rounds: int) -> None:
+def _require_hit_points(play: Play, waited: int) -> None:
     """A bleed with no end can only be run for long against known hit points."""
     for combatant in play.state.in_order:
         endless = any(
             it.bleeding and it.on == "round" and not it.expires for it in combatant.lastings
         )
-        if endless and combatant.max_hp is None and not combatant.dead and rounds > 10:
+        if endless and combatant.max_hp is None and not combatant.dead and waited > 10:
             lookup.figure(play, combatant.id, "max_hp")
             if play[combatant.id].max_hp is None:
                 raise Refusal(f"{combatant.name} is bleeding: bind or cure it first, or set hp")

@@ -57,6 +57,8 @@ class Rolled(Event, tag="rolled"):
     name: Text
     who: Id | None = None
     """Whose die it is."""
+    shared: Text = ""
+    """The group that it serves. An amendment finds it by this, whoever throws it."""
     dice: Text
     value: int = 0
     """The sum of the kept faces, before modifiers."""
@@ -89,6 +91,7 @@ class Tested(Personal, tag="tested"):
     what: Text
     """Such as `save vs death`, `Dex check`, `armor save` or `morale`."""
     passed: bool
+    natural: int | None = None
     total: int | None = None
     needed: int | None = None
     under: bool = False
@@ -260,6 +263,10 @@ class FightBegan(Event, tag="fight_began"):
 class RoundBegan(Event, tag="round_began"):
     round: int
     opening: bool = False
+
+
+class OpeningClosed(Event, tag="opening_closed"):
+    """Somebody has acted, so new initiative numbers no longer move the turn."""
 
 
 class TurnBegan(Personal, tag="turn_began"):

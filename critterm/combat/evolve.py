@@ -8,8 +8,7 @@ from critterm.combat import events as e
 from critterm.combat.lasting import Id
 from critterm.combat.state import Combatant, State
 
-_ONLY_TOLD = (e.Rolled, e.Chose, e.Totalled, e.Tested, e.Triggered, e.RowRolled, e.Noted)
-_ACTIONS = (e.Attacked, e.Damaged, e.Healed, e.Cast, e.Delayed)
+_ONLY_TOLD = (e.Rolled, e.Chose, e.Totalled, e.Tested, e.Triggered, e.RowRolled, e.Noted, e.Delayed)
 
 
 def replay(state: State, events: Iterable[e.Event]) -> State:
@@ -19,8 +18,6 @@ def replay(state: State, events: Iterable[e.Event]) -> State:
 def evolve(state: State, event: e.Event) -> State:
     if isinstance(event, _ONLY_TOLD):
         return state
-    if state.opening and isinstance(event, _ACTIONS):
-        state = state.but(opening=False)
     if state.opening and isinstance(event, e.Relieved) and event.why in ("expires", ""):
         state = state.but(
             lapsed=(*state.lapsed, (event.who, state[event.who].lasting(event.lasting)))
@@ -30,10 +27,9 @@ def evolve(state: State, event: e.Event) -> State:
             active = state.active if event.skipped else who
             return state.but(active=active, begun=_including(state.begun, who))
         case e.TurnEnded(who=who):
-            opening = state.opening and who != state.active
-            return state.but(done=_including(state.done, who), opening=opening)
-        case e.Delayed():
-            return state
+            return state.but(done=_including(state.done, who))
+        case e.OpeningClosed():
+            return state.but(opening=False, lapsed=())
         case e.Left(who=who, defeated=defeated):
             return state.but(
                 combatants={key: value for key, value in state.combatants.items() if key != who},

@@ -1,5 +1,7 @@
 """What a combatant wears and wields, and what state it is in."""
 
+from collections.abc import Iterable
+
 from critterm.combat import figures
 from critterm.combat.lasting import Gear
 from critterm.combat.sheet import Weapon
@@ -16,7 +18,12 @@ _NATURAL: dict[str, Region] = {
     **dict.fromkeys(("wing",), "wing"),
     **dict.fromkeys(("claw", "talon", "hoof", "hoove", "paw", "slam", "fist", "tentacle"), "arm"),
 }
-_SAME_TYPE = {"lightning": "electricity", "ballistic": "piercing", "blunt": "bludgeoning"}
+_SAME_TYPE = {
+    "lightning": "electricity",
+    "ballistic": "piercing",
+    "blunt": "bludgeoning",
+    "subdual": "nonlethal",
+}
 
 
 def _natural_region(weapon: Weapon) -> Region | None:
@@ -32,7 +39,7 @@ def is_natural(owner: Combatant, weapon: Weapon) -> bool:
 
 def edge(weapon: Weapon) -> str:
     """Slashing, piercing or bludgeoning. Of several types the first counts."""
-    first = damage_type(weapon)
+    first = damage_type(weapon.type)
     return first if first in EDGES else "bludgeoning"
 
 
@@ -41,9 +48,14 @@ def kind(weapon: Weapon) -> str | None:
     return weapon.kind or ("spiked" if spiked else None)
 
 
-def damage_type(weapon: Weapon) -> str:
-    first = weapon.type.replace(",", "/").split("/")[0]
+def damage_type(written: str) -> str:
+    first = written.replace(",", "/").split("/")[0]
     return _SAME_TYPE.get(first, first)
+
+
+def has_type(listed: Iterable[str], written: str | None) -> bool:
+    """Whether a damage type is among these, under any of its names."""
+    return written is not None and damage_type(written) in map(damage_type, listed)
 
 
 def limb_scope(region: Region, side: Side | None) -> str:

@@ -32,9 +32,9 @@ def cast_cure(play: Play, who: Id, name: str, cure: Cure, aim: Id | None, by: Id
     spent_on_bone = aimed and aimed.injury and aimed.injury.exclusive and not cure.full
     amount = 0
     if cure.full:
-        amount = (play[who].max_hp or 0) - play[who].hp + play[who].nonlethal
+        amount = max(1, (play[who].max_hp or 0) - play[who].hp + play[who].nonlethal)
     elif cure.dice and not spent_on_bone:
-        amount = play.roll("amount", by or who, cure.dice, cure.title)
+        amount = play.roll("amount", by or who, cure.dice, cure.title, shared=who)
     # Wounds close first, to lift any cap, but the dice belong beside the hit points.
     dice = play.take_back_dice()
 

@@ -1,6 +1,6 @@
 """Losing and regaining hit points, and the status that follows."""
 
-from critterm.combat import figures, releases
+from critterm.combat import figures, gear, releases
 from critterm.combat.events import Cast, Damaged, DeathSaved, Healed, StatusChanged
 from critterm.combat.lasting import Id
 from critterm.combat.play import Play
@@ -24,7 +24,7 @@ def hurt(
 ) -> int:
     """Deal damage of some `kind`, and give back how much of it was taken."""
     victim = play[who]
-    dealt = max(0, amount)
+    dealt, nonlethal = max(0, amount), nonlethal or gear.has_type(["nonlethal"], kind)
     amount, defence = _resisted(victim, dealt, kind)
     if defence:
         working = f"{working or dealt}, {defence}"
@@ -134,7 +134,7 @@ def death_save(play: Play, who: Id) -> None:
         return
     parts = figures.parts(play[who], "save")
     tested = attempt(play, Trial(who, "save", "death save", dc=rule.needed, parts=parts))
-    natural = None if tested.total is None else tested.total - figures.total(tested.parts)
+    natural = tested.natural
     if natural == 20:
         heal(play, who, 1, cause="death save")
     elif tested.passed and natural != 1:
@@ -161,13 +161,13 @@ def _dies_at_zero(play: Play, combatant: Combatant) -> bool:
 
 def _resisted(victim: Combatant, amount: int, kind: str | None) -> tuple[int, str]:
     """What a damage type comes to against this creature, and why if that differs."""
-    if kind in victim.sheet.immune:
+    if gear.has_type(victim.sheet.immune, kind):
         return 0, f"immune to {kind}"
     if (share := figures.factor(victim, "damage_taken")) != 1:
         return int(amount * share), f"× {share}"
-    if kind in victim.sheet.resist:
+    if gear.has_type(victim.sheet.resist, kind):
         return amount // 2, f"resists {kind}"
-    if kind in victim.sheet.vulnerable:
+    if gear.has_type(victim.sheet.vulnerable, kind):
         return amount * 2, f"vulnerable to {kind}"
     return amount, ""
 

@@ -23,7 +23,13 @@ def roll_for(play: Play, ids: Iterable[Id]) -> None:
         key = _sharing(state, combatant)
         if key not in throws:
             purpose = "initiative" if key == who else f"initiative ({key})"
-            throws[key] = play.die("init", who, pool_of(play.rules.turns.initiative), purpose)
+            throws[key] = play.die(
+                "init",
+                who,
+                pool_of(play.rules.turns.initiative),
+                purpose,
+                shared="" if key == who else key,
+            )
         speed = 0 if state.game.ascending else combatant.sheet.main_attack.speed
         slowed = later(state, -figures.total(figures.parts(combatant, "initiative")))
         init, _ = total_of(throws[key], [("", combatant.sheet.init_mod + speed + slowed)])
@@ -64,9 +70,9 @@ def put_beside(play: Play, who: Id, other: Id, *, after: bool, for_good: bool) -
     if who == other:
         return
     number, own = figures.initiative(play[other]), play[who].init
-    if for_good or number is None or own is None:
+    if number is not None and (for_good or own is None):
         assign(play, who, number)
-    else:
+    elif number is not None and own is not None:
         assign(play, who, own, number - own)
     order = [it for it in play.state.order if it != who]
     order.insert(order.index(other) + after, who)

@@ -30,7 +30,8 @@ def run(scene: Scene, effects: fx.Effects) -> None:
     for effect in effects:
         if not isinstance(effect, _BEFORE_THE_BLOW):
             scene.land()
-        _apply(_turned_to(scene, effect), effect)
+        if effect.who != "opponent" or scene.other or scene.who != scene.roller:
+            _apply(_turned_to(scene, effect), effect)
 
 
 def fire(play: Play, who: Id, moment: fx.Moment) -> None:
@@ -100,7 +101,7 @@ def _apply(scene: Scene, effect: fx.Effect) -> None:
         case fx.Harm():
             rolls = range(min(MAX_ROLLS, scene.amount(effect.rolls, "amount", "how many rolls")))
             amount = sum(scene.amount(effect.harm, "damage", scene.label) for _ in rolls)
-            cause = scene.label.lower()
+            cause = "" if scene.host and scene.host.secret else scene.label.lower()
             hitpoints.hurt(
                 play, who, max(1, amount), by=by, cause=cause, nonlethal=effect.nonlethal
             )
@@ -234,7 +235,8 @@ def _strike(scene: Scene, effect: fx.Strike) -> None:
         scene, who=victim, blow=blow, before=play.state, group=None, spots=defaultdict(Spot)
     )
     if effect.critical and play.rules.critical:
-        blow.critical, blow.numbers = True, {"natural": 20, "total": 20}
+        blow.critical = True
+        blow.came_from(20)
         play.emit(Triggered(who=scene.who, kind="critical", target=victim))
         run(struck, play.rules.critical.do)
     run(struck, effect.do)

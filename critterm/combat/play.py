@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Literal
 
 from critterm.combat.answers import Answer, Answers, Question, read_die
-from critterm.combat.events import Afflicted, Altered, Chose, Event, Noted, Rolled
+from critterm.combat.events import Afflicted, Altered, Chose, Event, Noted, OpeningClosed, Rolled
 from critterm.combat.evolve import evolve
 from critterm.combat.lasting import Id
 from critterm.combat.state import Combatant, State
@@ -18,6 +18,8 @@ from critterm.rules.ruleset import Ruleset
 
 MAX_EVENTS = 50_000
 NO_DICE = Pool(())
+FOR_ALL = "all"
+"""A die that is thrown once for everyone whom a command names."""
 
 Library = Callable[[str], Ruleset]
 """Gives the ruleset of a name. The core reads no files itself."""
@@ -85,6 +87,10 @@ class Play:
     ) -> None:
         self.emit(Noted(kind=kind, text=text, who=who))
 
+    def close_opening(self) -> None:
+        if self.state.opening:
+            self.emit(OpeningClosed())
+
     def new_id(self, kind: Literal[".", "w", "e"]) -> Id:
         self.counts[kind] += 1
         return f"{self.n}{kind}{self.counts[kind]}"
@@ -104,37 +110,67 @@ class Play:
         return here
 
     def die(
-        self, name: str, who: Id | None, pool: Pool, purpose: str, calls: Sequence[str] = ()
+        self,
+        name: str,
+        who: Id | None,
+        pool: Pool,
+        purpose: str,
+        calls: Sequence[str] = (),
+        shared: str = "",
     ) -> Rolled:
         """One throw: typed, asked for or rolled. `calls` are the kinds of call that it takes."""
-        read = partial(read_die, name=name, who=who, pool=pool, calls=calls)
+        blank = Rolled(name=name, who=who, dice=str(pool), shared=shared)
+        read = partial(read_die, blank=blank, pool=pool, calls=calls)
 
         def roll() -> Rolled:
             faces, value = rolling.throw(pool, self.answers.random)
-            shown = faces if len(faces) > 1 else ()
-            return Rolled(name=name, who=who, dice=str(pool), value=value, faces=shown)
+            return blank.but(value=value, faces=faces if len(faces) > 1 else ())
 
         def otherwise() -> Answer | Question:
             if not self._is_real(who):
                 return roll()
             return Question("die", self._addressed(who, f"{pool} for {purpose}"), read, roll)
 
-        rolled = self.answers.get(name, who, str(pool), read, otherwise)
+        rolled = self.answers.get(name, shared or who, str(pool), read, otherwise)
         assert isinstance(rolled, Rolled)
-        self.emit(rolled)
+        self.emit(rolled := rolled.but(who=who))
         return rolled
 
-    def roll(self, name: str, who: Id | None, notation: str, purpose: str) -> int:
+    def typed_die(
+        self, name: str, who: Id, pool: Pool, calls: Sequence[str] = (), purpose: str | None = None
+    ) -> Rolled | None:
+        """A die that critterm will not roll. With a `purpose`, it is asked for if not given."""
+        read = partial(
+            read_die, blank=Rolled(name=name, who=who, dice=str(pool)), pool=pool, calls=calls
+        )
+
+        def otherwise() -> Question | None:
+            if purpose and self.answers.asks:
+                return Question("figure", self._addressed(who, purpose), read, None)
+            return None
+
+        rolled = self.answers.get(name, who, str(pool), read, otherwise)
+        if isinstance(rolled, Rolled):
+            self.emit(rolled)
+            return rolled
+        return None
+
+    def called_total(self, name: str, who: Id, purpose: str | None) -> int | None:
+        """A total for which there are no dice."""
+        rolled = self.typed_die(name, who, NO_DICE, purpose=purpose)
+        return parse_call(rolled.called).value if rolled and rolled.called else None
+
+    def roll(self, name: str, who: Id | None, notation: str, purpose: str, shared: str = "") -> int:
         """The total of some notation, or the total that was called for it."""
-        return self.roll_or_call(name, who, notation, purpose)[0]
+        return self.roll_or_call(name, who, notation, purpose, shared)[0]
 
     def roll_or_call(
-        self, name: str, who: Id | None, notation: str, purpose: str
+        self, name: str, who: Id | None, notation: str, purpose: str, shared: str = ""
     ) -> tuple[int, bool]:
         """The total, and whether it was called as final."""
 
         def throw(pool: Pool) -> int:
-            rolled = self.die(name, who, pool, purpose)
+            rolled = self.die(name, who, pool, purpose, shared=shared)
             if rolled.called:
                 raise _CalledTotal(parse_call(rolled.called).value)
             return rolled.value
@@ -143,21 +179,6 @@ class Play:
             return rolling.evaluate(parse(notation), throw), False
         except _CalledTotal as called:
             return called.args[0], True
-
-    def called_total(self, name: str, who: Id, purpose: str | None) -> int | None:
-        """A total for which there are no dice. With a `purpose`, it is asked for if not given."""
-        read = partial(read_die, name=name, who=who, pool=NO_DICE, calls=())
-
-        def otherwise() -> Question | None:
-            if purpose and self.answers.asks:
-                return Question("figure", self._addressed(who, purpose), read, None)
-            return None
-
-        rolled = self.answers.get(name, who, "", read, otherwise)
-        if not isinstance(rolled, Rolled) or not rolled.called:
-            return None
-        self.emit(rolled)
-        return parse_call(rolled.called).value
 
     def choose(self, name: str, who: Id | None, question: str, options: Mapping[str, str]) -> str:
         """The DM's pick among options, each with its meaning. The first is the default."""

@@ -4,7 +4,7 @@ from critterm.combat import figures, hitpoints
 from critterm.combat.events import Afflicted, Damaged, Edited, Left, StatusChanged
 from critterm.combat.interpreter import run_held
 from critterm.combat.play import Play
-from critterm.combat.state import PARTY, State
+from critterm.combat.state import State
 
 _LOSSES = ((2, "half"), (4, "a quarter"))
 
@@ -30,7 +30,7 @@ def _remind_of_morale(play: Play, before: State) -> None:
     standing = [it for it in after.in_order if not figures.fate(it) and not it.benched]
     # The d20 games have no morale, unless the DM gives a figure.
     nervous = (it for it in standing if not after.game.ascending or it.sheet.morale is not None)
-    for side in dict.fromkeys(it.side for it in nervous if it.side != PARTY):
+    for side in dict.fromkeys(it.side for it in nervous if it.is_foe):
         (lost_before, _, leaders_before), (lost, size, leaders) = (
             _losses(before, side),
             _losses(after, side),

@@ -81,6 +81,10 @@ def begin_turn(play: Play, who: Id, *, skipped: bool = False) -> None:
             hitpoints.death_save(play, who)
         if play[who].sheet.legendary and not skipped:
             play.tell("reminder", f"regains {play[who].sheet.legendary} legendary actions", who)
+    finish_casting(play, who)
+
+
+def finish_casting(play: Play, who: Id) -> None:
     if casting := play[who].casting:
         lost = casting.spoiled or figures.hindrance(play[who], "cast")
         play.emit(Cast(who=who, casting=casting, stage="lost" if lost else "done"))
@@ -103,6 +107,8 @@ def admit(play: Play, ids: Iterable[Id]) -> None:
         initiative.seat_latecomers(play, newcomers)
     initiative.sort(play)
     state = play.state
+    if state.opening and state.active:
+        return  # nobody has acted, so no place has gone by
     if state.active:
         gone_by = set(state.order[: state.order.index(state.active)])
         for who in newcomers:

@@ -88,7 +88,7 @@ class Scene:
     @property
     def other(self) -> Id | None:
         """The other party to the attack."""
-        if self.blow is None:
+        if self.blow is None or self.blow.attacker == self.blow.victim:
             return None
         return self.blow.victim if self.who == self.blow.attacker else self.blow.attacker
 
@@ -118,8 +118,8 @@ class Scene:
         injuries = (lasting.injury for lasting in subject.lastings if lasting.injury)
         match name:
             case "hp":
-                lookup.figure(self.play, self.who, "max_hp")
-                return self.subject.hp
+                most = lookup.figure(self.play, self.who, "max_hp")
+                return self.subject.hp + most * (self.subject.max_hp is None)
             case "taken":
                 return 0
             case "size":

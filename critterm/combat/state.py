@@ -21,6 +21,7 @@ class Casting(Model):
     spell: Text
     time: int = 0
     spoiled: bool = False
+    secret: bool = False
 
 
 class Combatant(Model):
@@ -61,6 +62,11 @@ class Combatant(Model):
     @property
     def side(self) -> str:
         return self.sheet.side or (PARTY if self.sheet.pc else "monsters")
+
+    @property
+    def is_foe(self) -> bool:
+        """A player character never is, even one who has been charmed onto the other side."""
+        return not self.pc and self.side != PARTY
 
     @property
     def dead(self) -> bool:

@@ -93,6 +93,7 @@ def attempt(play: Play, trial: Trial) -> Tested:
             who=trial.who,
             what=trial.what,
             passed=passed,
+            natural=None if rolled.called else rolled.value,
             total=total,
             needed=needed,
             under=trial.under,

@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from critterm.combat.answers import Answer, Answers, Question, Typed
+from critterm.combat.answers import Answer, Answers, Question, Typed, kind_of
 from critterm.combat.command import Command, decide, parse_command
 from critterm.combat.events import Attacked, Chose, Rolled
 from critterm.combat.lasting import Id
@@ -90,7 +90,7 @@ class _Replayed(Answers):
             """A wound that one amendment took away and another gives back is the same wound."""
             for version in () if name in self.rerolled else self.former():
                 rolls = (event for event in version.events if isinstance(event, Rolled))
-                alike = [it for it in rolls if (it.name, it.who, it.dice) == (name, who, dice)]
+                alike = [it for it in rolls if kind_of(it) == (name, who, dice)]
                 if occurrence < len(alike) and not alike[occurrence].typed:
                     return alike[occurrence]
             return otherwise()

@@ -1,8 +1,9 @@
 """Taking a command's words one at a time, with a clear refusal for each that is wrong."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
+from typing import TypeVar
 
 from critterm.combat.lasting import Id
 from critterm.combat.sheet import rollable
@@ -15,6 +16,8 @@ from critterm.language.words import Word, items, split
 from critterm.rules.effects import Choose, walk
 from critterm.rules.ruleset import Ruleset
 from critterm.rules.timing import UNITS
+
+T = TypeVar("T")
 
 DIE_NAMES = (
     "hit", "confirm", "chance", "save", "location", "effect", "damage", "extra", "item", "check",
@@ -125,6 +128,19 @@ class Arguments:
     def number(self, what: str) -> int:
         return integer(self.take(what).text, what)
 
+    def within(self, keyword: str, read: "Callable[[Arguments], T]", until: str = "") -> T | None:
+        """Read the clause that a keyword starts. Words that it leaves go back to the command."""
+        starts = {word.bare: word.start for word in reversed(self.plain)}
+        if keyword not in starts:
+            return None
+        start = starts[keyword]
+        end = starts[until] if until and starts.get(until, -1) > start else len(self.text)
+        outside = [word for word in self.plain if not start <= word.start < end]
+        self.words = [word for word in self.words if word not in outside and word.start != start]
+        found = read(self)
+        self.words = sorted([*outside, *self.words], key=lambda word: word.start)
+        return found
+
     def bonus(self) -> int:
         """The sum of any `+2` and `-1`, and of `mod=`."""
         signed = [w for w in self.plain if w.bare[:1] in ("+", "-") and _INTEGER.fullmatch(w.bare)]
@@ -214,8 +230,9 @@ class Arguments:
             return 1
         known = {it.name.casefold() for it in self.state.combatants.values()}
         begun = raw.rpartition(",")[2].strip().casefold()
-        # With both `Goblin` and `Goblin 3` on the list, the 3 is an amount.
-        if begun in known and following[0].isdigit():
+        # With both `Goblin` and `Goblin 3` on the list, a last 3 is the amount if one is wanted.
+        wants_number = re.search(r"WHO \[?(AMOUNT|N|EFFECT)\b", self.usage)
+        if begun in known and following[0].isdigit() and len(following) == 1 and wants_number:
             return 0
         for count in range(len(following), 0, -1):
             more = " ".join([*following[: count - 1], following[count - 1].partition(",")[0]])

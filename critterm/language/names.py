@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
-from critterm.combat.state import PARTY, Combatant, State
+from critterm.combat.state import Combatant, State
 from critterm.errors import Refusal, quoted, unknown
 
 MATCHES_LISTED = 6
@@ -33,7 +34,7 @@ def group_words(state: State) -> list[str]:
 
 def find(state: State, text: str, *, everyone: bool = False) -> list[Combatant]:
     """Who `text` means. A group leaves out its dead and benched, unless `everyone` is wanted."""
-    word = " ".join(text.casefold().split())
+    word = " ".join(normalize("NFC", text).casefold().split())
     roster = state.in_order
     if exact := [it for it in roster if it.name.casefold().replace("–", "-") == word]:
         return exact
@@ -56,7 +57,7 @@ def _group(roster: list[Combatant], word: str) -> list[Combatant] | None:
         case "pcs" | "players":
             return [it for it in roster if it.pc]
         case "monsters" | "foes":
-            return [it for it in roster if it.side != PARTY]
+            return [it for it in roster if it.is_foe]
         case "dead":
             return [it for it in roster if it.dead]
     kinds = singulars(word)

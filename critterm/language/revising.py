@@ -2,14 +2,13 @@
 
 from critterm.combat.command import Command, parse_command
 from critterm.combat.commands import care, fighting, roster, turns
-from critterm.combat.fields import with_fields
 from critterm.combat.sheet import rollable
 from critterm.dice.notation import parse
 from critterm.dice.rolling import has_dice
 from critterm.errors import Refusal
 from critterm.journal.records import Entry
 from critterm.language.arguments import Arguments, integer
-from critterm.language.verbs.roster import listed_hit_points, read_fields
+from critterm.language.verbs.roster import read_fields, refitted
 from critterm.language.words import Word
 from critterm.rules.timing import parse_span
 
@@ -51,9 +50,11 @@ def _retargeted(command: Command, words: Arguments) -> Command:
                 raise Refusal(f"that command's {key} cannot be changed so; use amend N as COMMAND")
             command = command.but(**{name: ids if name.endswith("s") else ids[0]})
     if isinstance(command, fighting.Attack):
-        command = command.but(bonus=words.bonus() or command.bonus)
+        count, bonus = len(words.words), words.bonus()
+        command = command.but(bonus=bonus) if len(words.words) < count else command
     if isinstance(command, fighting.DealDamage) and command.targets != targets:
-        command = command.but(halved=tuple(it for it in command.halved if it in command.targets))
+        halved = command.targets if command.halved == targets else command.halved
+        command = command.but(halved=tuple(it for it in halved if it in command.targets))
     return command
 
 
@@ -79,11 +80,9 @@ def _with_amount(command: Command, words: Arguments) -> Command:
 def _with_figures(command: Command, words: Arguments) -> Command:
     if not isinstance(command, roster.Add | roster.Edit) or not (fields := read_fields(words)):
         return command
-    init = {"init": integer(fields.pop("init"), "init")} if "init" in fields else {}
-    if isinstance(command, roster.Edit):
-        return command.but(fields=command.fields | fields, **init)
-    fresh_hp = {"hp_each": listed_hit_points(fields), "hp_now": None} if "hp" in fields else {}
-    recruits = (
-        it.but(sheet=with_fields(it.sheet, fields), **init, **fresh_hp) for it in command.recruits
-    )
-    return command.but(recruits=tuple(recruits))
+    if isinstance(command, roster.Add):
+        return command.but(
+            recruits=tuple(refitted(it, fields, words.context) for it in command.recruits)
+        )
+    init = integer(fields.pop("init"), "init") if "init" in fields else command.init
+    return command.but(fields=command.fields | fields, init=init)

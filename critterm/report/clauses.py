@@ -38,6 +38,8 @@ _CASTING = {
 def is_silent(beat: Beat) -> bool:
     """Bookkeeping that is not worth a word, though its dice are."""
     match beat.event:
+        case e.OpeningClosed():
+            return True
         case e.Ordered() | e.TurnEnded() | e.Rested() | e.TimePassed(during="round"):
             return True
         case e.TurnBegan(skipped=True) | e.InitiativeSet(init=None) | e.Edited(summary=""):

@@ -25,7 +25,7 @@ NEAR_DEATH = 4
 
 _OWN_FIELDS = (
     "id", "max_hp", "hp", "temp_hp", "nonlethal", "status", "death_saves", "init", "shift",
-    "attacks_made", "casting", "benched", "earned_xp",
+    "attacks_made", "benched", "earned_xp",
 )  # fmt: skip
 _OWN_EFFECT_FIELDS = (
     "id", "label", "parent", "injury", "condition", "bleeding", "gear", "modifiers", "bans", "cap",
@@ -70,6 +70,7 @@ def public_combatant(combatant: Combatant) -> Combatant:
     if combatant.pc:
         own = {field: getattr(combatant, field) for field in _OWN_FIELDS}
         sheet = combatant.sheet.but(notes=())
+        own["casting"] = _seen_casting(combatant)
         return Combatant(name=name_for(combatant)[:60], sheet=sheet, lastings=lastings, **own)
     return Glimpse(id=combatant.id, name="?", sheet=Sheet()).but(
         name=name_for(combatant),
@@ -78,8 +79,14 @@ def public_combatant(combatant: Combatant) -> Combatant:
         status=combatant.status,
         benched=combatant.benched,
         lastings=lastings,
-        casting=combatant.casting and Casting(spell=_SOME_SPELL),
+        casting=_seen_casting(combatant),
     )
+
+
+def _seen_casting(caster: Combatant) -> Casting | None:
+    if caster.casting is None or caster.casting.secret:
+        return None
+    return caster.casting if caster.pc else Casting(spell=_SOME_SPELL)
 
 
 def _public_lasting(owner: Combatant, lasting: Lasting) -> Lasting | None:
@@ -192,6 +199,8 @@ def _public_event(beat: Beat) -> e.Event | None:
             return e.FightEnded(rounds=event.rounds, defeated=_seen_beaten(event.defeated, state))
         case e.Edited(who=who) if state[who].hidden and not beat.after[who].hidden:
             return e.Edited(who=who, summary="appears")
+        case e.Cast() if event.casting.secret:
+            return None
         case e.Personal(who=who) if _in_sight(state, who):
             return _seen_by_all(event, beat) or (
                 _of_a_player(event, state) if state[who].pc else _of_a_monster(event)

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from critterm.combat.answers import Answers
+from critterm.combat.answers import Answers, kind_of
 from critterm.combat.command import decide, parse_command
 from critterm.combat.events import Chose, Rolled
 from critterm.combat.state import State
@@ -36,7 +36,7 @@ class SameDice(Answers):
         self.left = [event for event in entry.events if isinstance(event, Rolled | Chose)]
 
     def get(self, name, who, dice, read, otherwise):
-        due = self.left and (self.left[0].name, self.left[0].who) == (name, who)
+        due = self.left and kind_of(self.left[0]) == (name, who, dice)
         return self.left.pop(0) if due else otherwise()
 
 

@@ -46,12 +46,12 @@ def test_there_is_no_bonus_when_only_a_20_can_hit(duel, ac, damage):
     assert dealt(duel, f"set Orc ac={ac}\nattack Thief Orc hit=20 damage=2 extra=3") == damage
 
 
-def test_a_20_still_doubles_when_the_dm_just_says_that_it_hits(given):
+def test_a_20_asks_for_the_figure_that_decides_whether_it_doubles(given):
     fight = given(DUEL + "set Thief thac0=none", asks=True)
     draft = fight.session.begin("attack Thief Orc hit=20 damage=2 extra=3")
     with pytest.raises(Question) as asked:
         draft.decide()
-    draft.answer(asked.value, "yes")
+    draft.answer(asked.value, "15")
     draft.decide()
     draft.commit()
     assert fight["Orc"]["hp"] == 40 - 13

@@ -7,7 +7,7 @@ from critterm.combat.events import Awarded, Cast, Edited, FightEnded, Left, Tota
 from critterm.combat.lasting import Id
 from critterm.combat.play import Play
 from critterm.combat.rounds import hand_on_deadlines
-from critterm.combat.state import PARTY, Combatant
+from critterm.combat.state import Combatant
 from critterm.errors import Refusal
 from critterm.model import Text
 from critterm.rules.timing import SECONDS, Duration, parse_span
@@ -24,7 +24,7 @@ class End(Command, verb="end"):
 
     def decide(self, play: Play) -> None:
         state = play.state
-        foes = [it for it in state.in_order if it.side != PARTY and not it.benched]
+        foes = [it for it in state.in_order if it.is_foe and not it.benched]
         if not (state.round or state.order):
             raise Refusal("there is no fight to end")
         defeated = (*state.cleared, *filter(None, map(defeat_of, foes)))
@@ -86,7 +86,7 @@ def _award(play: Play, who: Id, xp: int) -> None:
     play.emit(Awarded(who=who, xp=xp, total=play[who].earned_xp + xp))
 
 
-class Wait(Command, verb="wait"):
+class Wait(Command, verb="wait", acts=True):
     duration: Duration
     resting: bool = False
     in_bed: bool = False

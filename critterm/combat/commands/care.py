@@ -2,10 +2,10 @@
 
 from critterm.combat import figures, healing, hitpoints, releases
 from critterm.combat.command import Command
-from critterm.combat.events import Altered, Edited
+from critterm.combat.events import Altered, Edited, Healed
 from critterm.combat.interpreter import run
 from critterm.combat.lasting import Id, Lasting
-from critterm.combat.play import Play
+from critterm.combat.play import FOR_ALL, Play
 from critterm.combat.scene import Scene
 from critterm.combat.sheet import Notation
 from critterm.errors import Refusal
@@ -26,7 +26,7 @@ ACTION_WORDS = {
 """For each action: why it is refused, and what it does."""
 
 
-class Heal(Command, verb="heal"):
+class Heal(Command, verb="heal", acts=True):
     """Hit points only, one roll for all."""
 
     targets: tuple[Id, ...]
@@ -34,7 +34,7 @@ class Heal(Command, verb="heal"):
 
     def decide(self, play: Play) -> None:
         targets, by = play.present(self.targets), play.state.active
-        amount = play.roll("amount", by or targets[0], self.amount, "healing")
+        amount = play.roll("amount", by or targets[0], self.amount, "healing", FOR_ALL)
         for who in targets:
             hitpoints.heal(play, who, amount, by=by)
 
@@ -52,7 +52,7 @@ class GrantTemporary(Command, verb="temp"):
             play.emit(Edited(who=who, summary=f"has {amount} temporary hp", temp_hp=amount))
 
 
-class CastCure(Command, verb="cure"):
+class CastCure(Command, verb="cure", acts=True):
     targets: tuple[Id, ...]
     spell: Text | None = None
     dice: Notation | None = None
@@ -70,7 +70,7 @@ class CastCure(Command, verb="cure"):
             healing.cast_cure(play, who, self.spell or "", cure, self.wound, by)
 
 
-class Bind(Command, verb="bind"):
+class Bind(Command, verb="bind", acts=True):
     who: Id
     by: Id | None = None
     """By default the active combatant, or outside a fight the patient."""
@@ -82,7 +82,7 @@ class Bind(Command, verb="bind"):
         healing.bind(play, self.who, helper.id, trained=trained)
 
 
-class Perform(Command, verb="perform"):
+class Perform(Command, verb="perform", acts=True):
     targets: tuple[Id, ...]
     action: Text
 
@@ -126,11 +126,15 @@ class Raise(Command, verb="raise"):
         if not body.dead:
             raise Refusal(f"{body.name} is not dead")
         for lasting in body.lastings:
-            passing = lasting.condition and not lasting.parent
+            passing = (lasting.condition or lasting.expires) and not (
+                lasting.parent or lasting.injury
+            )
             if passing or (lasting.on and lasting.on != "aftermath"):
                 releases.end(play, body.id, lasting.id, "")
         hp = None if body.max_hp is None else 1
         play.emit(Edited(who=body.id, summary="is raised from the dead", hp=hp))
+        if body.nonlethal:
+            play.emit(Healed(who=body.id, amount=0, hp=play[body.id].hp))
         hitpoints.set_status(play, body.id, "up")
 
 
@@ -141,6 +145,14 @@ class Apply(Command, verb="effect"):
     effects: fx.Effects
 
     def decide(self, play: Play) -> None:
+        held = (
+            it
+            for top in fx.walk(self.effects)
+            if isinstance(top, fx.After | fx.On)
+            for it in fx.walk(top.do)
+        )
+        if any(isinstance(it, fx.Roll | fx.Use) for it in held):
+            raise Refusal("after and on cannot hold roll or use, as a save never refers to a table")
         for who in play.present(self.targets):
             run(Scene.of(play, who, label="By hand"), self.effects)
         if not play.events:
@@ -148,13 +160,17 @@ class Apply(Command, verb="effect"):
 
 
 class Clear(Command, verb="clear"):
-    lastings: tuple[tuple[Id, Id], ...]
-    """Each is a combatant and one of its effects."""
+    lastings: tuple[tuple[Id, Id, Text], ...]
+    """Each is a combatant, one of its effects and that effect's label."""
 
     def decide(self, play: Play) -> None:
-        for who, lasting in self.lastings:
-            if who in play.state.combatants:
-                releases.end(play, who, lasting, "cleared")
+        for who, lasting_id, label in self.lastings:
+            owned = play[who].lastings if who in play.state.combatants else ()
+            alike = [it for it in owned if it.label == label]
+            # An amendment may have given the id to another effect.
+            found = next((it for it in alike if it.id == lasting_id), None)
+            if found := found or (alike[0] if alike and label else None):
+                releases.end(play, who, found.id, "cleared")
         if not play.events:
             raise Refusal("what it cleared is gone")
 

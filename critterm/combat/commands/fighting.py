@@ -5,22 +5,22 @@ from itertools import cycle
 from typing import Literal
 
 from critterm.combat import afflictions, attacks, deadlines, figures, hitpoints, trials
-from critterm.combat.attacks import Swing
 from critterm.combat.blows import Blow, Throw
 from critterm.combat.command import Command
 from critterm.combat.events import Edited, Tested
 from critterm.combat.interpreter import run
 from critterm.combat.lasting import Id
-from critterm.combat.play import Play
+from critterm.combat.play import FOR_ALL, Play
 from critterm.combat.scene import Scene
 from critterm.combat.sheet import Notation, Weapon
+from critterm.combat.to_hit import Swing
 from critterm.errors import Refusal
 from critterm.model import Model, Text
 from critterm.rules import effects as fx
 from critterm.rules.timing import PERMANENT, Duration
 
 
-class Attack(Command, verb="attack"):
+class Attack(Command, verb="attack", acts=True):
     attackers: tuple[Id, ...]
     targets: tuple[Id, ...] = ()
     """With none, each goes for the target that it had."""
@@ -50,6 +50,8 @@ class Attack(Command, verb="attack"):
         chosen = allowed or planned
         if len(chosen) == 1:
             chosen = chosen * len(targets)
+        for spared in targets[len(chosen) :]:
+            play.tell("warning", f"has no attack left for {play[spared].name}", who)
         self._strike(play, chosen, targets, _standing(play, targets), insist=not allowed)
 
     def _together(self, play: Play, attackers: list[Id], targets: list[Id]) -> None:
@@ -121,7 +123,7 @@ class Target(Command, verb="target"):
             play.emit(Edited(who=who, summary=f"targets {play[target].name}", target=target))
 
 
-class ForceTrigger(Command, verb="trigger"):
+class ForceTrigger(Command, verb="trigger", acts=True):
     """A critical or a fumble with no attack roll."""
 
     kind: Literal["critical", "fumble"]
@@ -137,16 +139,17 @@ class ForceTrigger(Command, verb="trigger"):
         target = self.target or next(iter(_remembered(play, self.attacker)), self.attacker)
         swing = next(attacks.swings(play, self.attacker, self.weapon))
         blow = attacks.blow_of(play, swing, play[target].id)
-        blow.numbers = {"natural": 20, "total": 20} if critical else {"natural": 1, "total": 1}
+        blow.came_from(20 if critical else 1)
         blow.dealt = None if critical else 0
         scene = Scene.of(play, target if critical else self.attacker, blow)
         attacks.suffer(scene, self.kind, trigger)
+        run(scene, trigger.always)
         scene.land()
         if blow.extra_attacks and not play[target].dead:
             attacks.attack(play, swing, target)
 
 
-class DealDamage(Command, verb="damage"):
+class DealDamage(Command, verb="damage", acts=True):
     """One roll for all. It is credited to the active combatant unless `by` says otherwise."""
 
     targets: tuple[Id, ...]
@@ -158,7 +161,7 @@ class DealDamage(Command, verb="damage"):
 
     def decide(self, play: Play) -> None:
         by = play.credited(self.by)
-        amount = _amount(play, "damage", by, self.amount)
+        amount = _amount(play, by, self.amount)
         for who in play.present(dict.fromkeys((*self.targets, *self.halved))):
             _deal(
                 play, who, amount, by, self.kind, half=who in self.halved, nonlethal=self.nonlethal
@@ -182,8 +185,8 @@ def _deal(
     hitpoints.hurt(play, who, taken, by=credit, working=working, kind=kind, nonlethal=nonlethal)
 
 
-def _amount(play: Play, die: str, who: Id | None, notation: str) -> int:
-    return max(0, play.roll(die, who, notation, "damage"))
+def _amount(play: Play, who: Id | None, notation: str) -> int:
+    return max(0, play.roll("damage", who, notation, "damage", FOR_ALL))
 
 
 class Affliction(Model):
@@ -204,7 +207,7 @@ class Affliction(Model):
             ends["expires"] = deadlines.next_turn_of(play.state, play[self.turn_of].id, self.edge)
         elif self.lasts:
             ends["expires"] = afflictions.deadline(
-                Scene.of(play, targets[0]), self.lasts, self.name
+                Scene.of(play, targets[0]), self.lasts, self.name, FOR_ALL
             )
         rule = rules.conditions.get(rules.condition_names.get(self.name.casefold(), ""))
         open_ended = not ends and rule is not None and bool(rule.until)
@@ -213,7 +216,7 @@ class Affliction(Model):
             run(*afflictions.condition(Scene.of(play, who), effect, self.effects, **ends))
 
 
-class Afflict(Command, verb="condition"):
+class Afflict(Command, verb="condition", acts=True):
     targets: tuple[Id, ...]
     condition: Affliction
 
@@ -228,7 +231,7 @@ def _living(play: Play, ids: tuple[Id, ...]) -> list[Id]:
     return living
 
 
-class SavingThrow(Command, verb="save"):
+class SavingThrow(Command, verb="save", acts=True):
     """Everyone saves, and those who fail take the damage or the condition."""
 
     targets: tuple[Id, ...]
@@ -251,12 +254,12 @@ class SavingThrow(Command, verb="save"):
             for who in targets
         ]
         hit = [save for save in saves if self.half or not save.passed]
-        amount = _amount(play, "damage", by, self.amount) if self.amount and hit else None
+        amount = _amount(play, by, self.amount) if self.amount and hit else None
         for save in hit:
             if not save.passed:
                 self._suffer(play, save, by, amount)
             elif amount is not None:
-                _deal(play, save.who, amount, by, self.damage_type, half=True)
+                _deal(play, save.who, amount, by, self.damage_type or self.kind, half=True)
         if self.condition:
             failed = [save.who for save in saves if not save.passed and not play[save.who].dead]
             self.condition.apply(play, failed)
@@ -266,8 +269,7 @@ class SavingThrow(Command, verb="save"):
         weapon = Weapon(dmg=self.amount or "0", type=self.damage_type or self.kind)
         blow = Blow(None if by == save.who else by, save.who, weapon, {"all", "spell"})
         blow.thrown = Throw(amount or 0, called=True)
-        blow.numbers = {"total": save.total or 0, "needed": save.needed or 0}
-        blow.numbers["natural"] = blow.numbers["total"] - figures.total(save.parts)
+        blow.came_from(save.natural, save.total, save.needed)
         if amount is None:
             blow.dealt = 0
             blow.tags.add("harmless")

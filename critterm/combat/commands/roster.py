@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from critterm.combat import figures, hitpoints, initiative, rounds
+from critterm.combat import figures, hitpoints, initiative, releases, rounds
 from critterm.combat.command import Command
 from critterm.combat.commands.turns import SetInitiative
 from critterm.combat.events import Configured, Edited, Joined, Left, RulesChosen
@@ -16,7 +16,7 @@ from critterm.combat.gear import UNARMORED_AC
 from critterm.combat.lasting import Id
 from critterm.combat.play import Play
 from critterm.combat.sheet import Sheet, hit_dice, rollable
-from critterm.combat.state import GROUP_WORDS, MAX_COMBATANTS, PARTY, Combatant, Defeated, Settings
+from critterm.combat.state import GROUP_WORDS, MAX_COMBATANTS, Combatant, Defeated, Settings
 from critterm.errors import Refusal, quoted, unknown
 from critterm.model import Model, Name, Text, plain_name
 from critterm.rules.ruleset import DAMAGE_TYPES, Ruleset, look_up
@@ -36,6 +36,12 @@ class ChooseRules(Command, verb="rules"):
                 f"{self.name} counts AC {way}ward and would misread {figured[0]}'s; "
                 "remove the combatants or start a new save"
             )
+        for owner in play.state.in_order if game.base != old.base else ():
+            if held := next((it for it in owner.lastings if it.on or it.attempt), None):
+                raise Refusal(
+                    f"{owner.name}'s {figures.source(owner, held)} needs {old.base}'s rules; "
+                    "clear it first"
+                )
         play.emit(RulesChosen(name=self.name, game=game))
         initiative.sort(play)
 
@@ -83,7 +89,6 @@ def _enlist(play: Play, recruit: Recruit) -> list[Id]:
         who, numbered = play.new_id("."), _NUMBERED.fullmatch(name)
         if recruit.veteran:
             combatant = _returned(play, recruit.veteran).but(id=who, name=name)
-            combatant = combatant.but(hidden=combatant.hidden or recruit.hidden)
         else:
             max_hp = _hit_points(play, recruit, index, who)
             combatant = Combatant(
@@ -94,9 +99,9 @@ def _enlist(play: Play, recruit: Recruit) -> list[Id]:
                 max_hp=max_hp,
                 hp=(max_hp or 0) if recruit.hp_now is None else recruit.hp_now,
                 init=recruit.init,
-                hidden=recruit.hidden,
             )
-        play.emit(Joined(combatant=combatant))
+        hidden = combatant.hidden or recruit.hidden or play.secret
+        play.emit(Joined(combatant=combatant.but(hidden=hidden)))
         if recruit.hp_now is not None:
             hitpoints.set_status(play, who, hitpoints.status_at(play, who))
         ids.append(who)
@@ -207,6 +212,8 @@ class Edit(Command, verb="set"):
             play.emit(edited.but(**_new_hit_points(play, old, hp)) if hp else edited)
             if hp and play[who].hp != old.hp:
                 hitpoints.set_status(play, who, hitpoints.status_at(play, who))
+                if play[who].hp == play[who].max_hp:
+                    releases.meet_all(play, who, "healed", "healed")
         if self.init is not None:
             SetInitiative(targets=self.targets, value=self.init).decide(play)
 
@@ -229,7 +236,7 @@ def _new_hit_points(play: Play, combatant: Combatant, text: str) -> dict[str, in
     top = top or max(now, combatant.max_hp or 0)
     if top < 1:
         raise Refusal(f"{combatant.name} has no maximum yet; give both, as in hp={now}/16")
-    return {"hp": now, "max_hp": top}
+    return {"hp": max(0, now) if play.rules.dying.saves else now, "max_hp": top}
 
 
 def split_hit_points(text: str) -> tuple[int | None, int | None]:
@@ -311,6 +318,6 @@ class Remove(Command, verb="remove"):
 
 def defeat_of(combatant: Combatant) -> Defeated | None:
     fate = figures.fate(combatant)
-    if fate is None or combatant.side == PARTY:
+    if fate is None or not combatant.is_foe:
         return None
     return Defeated(name=combatant.name, fate=fate, xp=combatant.sheet.xp, side=combatant.side)

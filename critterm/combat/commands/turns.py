@@ -38,7 +38,7 @@ class Start(Command, verb="start"):
         rounds.seat_in_round(play)
 
 
-class Next(Command, verb="next"):
+class Next(Command, verb="next", acts=True):
     whole: Literal["group", "side"] | None = None
     """Pass the turns of the rest of the active combatant's group or side too."""
 
@@ -49,7 +49,9 @@ class Next(Command, verb="next"):
             if shared := self.whole and getattr(play[active], self.whole):
                 done = set(play.state.done)
                 for other in play.state.in_order:
-                    if other.id not in done and getattr(other, self.whole or "") == shared:
+                    # A caster's spell waits for its own place in the round.
+                    waits = other.id in done or other.casting
+                    if not waits and getattr(other, self.whole or "") == shared:
                         rounds.pass_over(play, other.id)
         rounds.seat_next(play)
 
@@ -79,7 +81,7 @@ class Reorder(Command, verb="move"):
         rounds.reseat_opening(play)
 
 
-class Delay(Command, verb="delay"):
+class Delay(Command, verb="delay", acts=True):
     after: Id | None = None
     """By default, the last who has yet to act."""
 
@@ -100,7 +102,7 @@ class Delay(Command, verb="delay"):
         rounds.seat_next(play)
 
 
-class StepIn(Command, verb="act"):
+class StepIn(Command, verb="act", acts=True):
     who: Id
 
     def decide(self, play: Play) -> None:
@@ -133,11 +135,16 @@ class CastSpell(Command, verb="cast"):
         caster, state = play[self.who], play.state
         if why := figures.hindrance(caster, "cast", "speak"):
             play.tell("warning", f"should not be able to cast ({why})", self.who)
-        casting, acting = Casting(spell=self.spell, time=self.time), self.who == state.active
-        at_once = not state.round or (acting and not self.time)
+        casting, acting = (
+            Casting(spell=self.spell, time=self.time, secret=play.secret),
+            self.who == state.active,
+        )
+        at_once = not self.time and (acting or not state.round)
+        if at_once:
+            play.close_opening()
         play.emit(Cast(who=self.who, casting=casting, stage="done" if at_once else "begun"))
         exert(play, self.who)
-        if not at_once and self.who not in state.done:
+        if not at_once and state.round and self.who not in state.done:
             declared = initiative.later(state, caster.casting.time if caster.casting else 0)
             shift = caster.shift - declared + initiative.later(state, self.time)
             initiative.assign(play, self.who, caster.init, shift)

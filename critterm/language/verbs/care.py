@@ -3,7 +3,7 @@
 from critterm.combat.command import Command
 from critterm.combat.commands import care
 from critterm.combat.healing import NO_WOUND
-from critterm.combat.lasting import Id, Lasting
+from critterm.combat.lasting import Lasting
 from critterm.combat.state import Combatant
 from critterm.errors import Refusal, quoted, unknown
 from critterm.files import parse_toml
@@ -142,8 +142,10 @@ def clear(words: Arguments) -> Command:
     if not any(_matching(owner, name) for owner in owners):
         name = condition_name(words, name)
     if len(owners) == 1 and name != "all":
-        return care.Clear(lastings=tuple((owners[0].id, it.id) for it in _alike(owners[0], name)))
-    found: list[tuple[Id, Id]] = [(o.id, it.id) for o in owners for it in _matching(o, name)]
+        return care.Clear(
+            lastings=tuple((owners[0].id, it.id, it.label) for it in _alike(owners[0], name))
+        )
+    found = [(o.id, it.id, it.label) for o in owners for it in _matching(o, name)]
     if not found:
         raise Refusal(f"there is no {quoted(name)} to clear")
     return care.Clear(lastings=tuple(found))

@@ -122,26 +122,20 @@ def save(words: Arguments) -> Command:
     targets = words.several()
     words.flag("vs", "vs.", "against")
     kind = words.keyword("saving throw", words.context.rules.saves)
-    half, damage_type, edge = words.flag("half") is not None, _damage_type(words), _edge(words)
-    amount = None
-    if index := next((n for n, word in enumerate(words.plain, 1) if word.bare == "damage"), 0):
-        before, words.words = (
-            words.plain[: index - 1],
-            [w for w in words.words if w not in words.plain[:index]],
-        )
-        amount = words.amount()
-        words.words = [*before, *words.words]
+    # Each clause takes its own words first, so that `faerie fire` is no damage type.
+    condition = words.within("condition", _affliction, until="damage")
+    amount = words.within("damage", Arguments.amount)
     return fighting.SavingThrow(
         targets=targets,
         kind=kind,
+        amount=amount,
+        condition=condition,
         bonus=words.bonus(),
         dc=words.number_setting("dc"),
-        amount=amount,
-        damage_type=damage_type,
-        half=half,
-        edge=edge,
+        damage_type=_damage_type(words),
+        half=words.flag("half") is not None,
+        edge=_edge(words),
         by=words.one_setting("by"),
-        condition=_affliction(words) if words.flag("condition") else None,
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from critterm.combat.commands.roster import Add, Configure
+from critterm.combat.commands.roster import Configure
 from critterm.errors import Refusal
 from critterm.language.arguments import Arguments, integer
 from critterm.language.context import Context, Order, Travel, View
@@ -93,9 +93,7 @@ def secret(words: Arguments) -> Order:
     command = order.command
     if isinstance(command, Configure) and "title" in command.changes:
         raise Refusal("the players always see the title")
-    if isinstance(command, Add):
-        command = command.but(recruits=tuple(it.but(hidden=True) for it in command.recruits))
-    return replace(order, command=command, secret=True)
+    return replace(order, secret=True)
 
 
 def _record(words: Arguments) -> int:

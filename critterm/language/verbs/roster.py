@@ -1,7 +1,7 @@
 """Reading the commands that set a fight up."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -73,16 +73,6 @@ def add(words: Arguments) -> Order:
     number, hidden = _count(words), words.flag("hidden") is not None
     fields = read_fields(words, first=1)
     name = _name(words)
-    init, hp_now = fields.pop("init", None), None
-    roster.check_gear(words.context.rules, fields)
-    if hp_each := listed_hit_points(fields):
-        number = number or str(len(hp_each))
-    elif "hp" in fields:
-        now, top = roster.split_hit_points(fields["hp"])
-        if top:
-            hp_now, fields["hp"] = now, str(top)
-        elif now is not None and now < 1:
-            raise Refusal(f"hp must be at least 1; for one who is down, give hp={now}/MAXIMUM")
     sheet, assumed = Sheet(), tuple[str, ...]()
     if not {"hp", "pc"} & fields.keys():
         known = words.context.bestiary().find(name, words.state.game.base)
@@ -91,25 +81,26 @@ def add(words: Arguments) -> Order:
             fields = dict.fromkeys(_BY_HIT_DICE if "hd" in fields else (), "none") | fields
         elif "hd" not in fields:
             assumed = _near_miss(name, words.context)
-    recruit = Recruit(
-        name=name,
-        sheet=with_fields(sheet, fields),
-        number=number or "1",
-        hp_each=hp_each,
-        hp_now=hp_now,
-        init=None if init is None else integer(init, "init"),
-        hidden=hidden,
-    )
+    recruit = refitted(Recruit(name=name, sheet=sheet, hidden=hidden), fields, words.context)
+    recruit = recruit.but(number=number or str(len(recruit.hp_each) or 1))
     return Order(roster.Add(recruits=(recruit,)), understood=assumed)
 
 
-def listed_hit_points(fields: dict[str, str]) -> tuple[int, ...]:
-    """Each figure of `hp=5,4,3`. The field is left with the first."""
-    if not re.fullmatch(r"\d+(,\d+)+", fields.get("hp", ""), re.ASCII):
-        return ()
-    each = tuple(max(1, integer(hp, "hp")) for hp in fields["hp"].split(","))
-    fields["hp"] = str(each[0])
-    return each
+def refitted(recruit: Recruit, given: Mapping[str, str], context: Context) -> Recruit:
+    """A recruit with the fields of `add`, where `hp` can also be `5,4,3` or `9/16`."""
+    fields = dict(given)
+    roster.check_gear(context.rules, fields)
+    if "init" in fields:
+        recruit = recruit.but(init=integer(fields.pop("init"), "init"))
+    if hp := fields.get("hp"):
+        listed = hp.split(",") if re.fullmatch(r"\d+(,\d+)+", hp, re.ASCII) else []
+        each = tuple(max(1, integer(it, "hp")) for it in listed)
+        now, top = roster.split_hit_points(hp)
+        if not top and now is not None and now < 1:
+            raise Refusal(f"hp must be at least 1; for one who is down, give hp={now}/MAXIMUM")
+        fields["hp"] = str(each[0] if each else top or hp)
+        recruit = recruit.but(hp_each=each, hp_now=now if top else None)
+    return recruit.but(sheet=with_fields(recruit.sheet, fields))
 
 
 def _near_miss(name: str, context: Context) -> tuple[str, ...]:
