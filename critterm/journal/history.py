@@ -30,6 +30,8 @@ class Node:
     standing: Standing = "live"
     replaces: "Node | None" = None
     """What it said before it was last revised."""
+    as_played: "Node | None" = None
+    """For one that is struck or skipped: where it last stood live."""
     checkpoint: int = 0
     """The record that holds the state after it, if any does."""
 
@@ -102,12 +104,14 @@ class History:
             node = node.followed_by(amended.n, amended.n)
         for old in self.line[place:]:
             if old.n in revised:
-                node = node.followed_by(old.n, amended.n, "live", old)
+                node = node.followed_by(old.n, amended.n, "live", old.as_played or old)
                 continue
             standing = "skipped" if old.n in amended.skipped else old.standing
             if amended.action == "strike" and old.n == amended.of:
                 standing = "struck"
             node = node.followed_by(old.n, old.source, standing, old.replaces)
+            if standing != "live":
+                node.as_played = old.as_played or old
         return node
 
     def _push(self, head: Node, maker: int) -> None:

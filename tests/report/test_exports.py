@@ -85,6 +85,11 @@ def test_json_is_a_list_of_records_under_their_own_numbers(given):
     assert {"event": "damaged", "amount": 6}.items() <= records[4]["events"][-1].items()
 
 
+def test_a_line_that_was_skipped_and_came_back_shows_what_it_said(given):
+    fight = given("add Rat hp=9\ndamage Rat 2\nstrike 1\namend 1 hp=5")
+    assert "was: Rat: 2 damage, 9 → 7" in log(fight, "--earlier")
+
+
 def test_an_empty_save_exports_in_every_format(given):
     outputs = {name: log(given(), "--format", name) for name in FORMATS}
     assert (outputs["text"], json.loads(outputs["json"])) == ("", [])

@@ -51,6 +51,7 @@ def test_a_turn_sends_little_and_an_idle_screen_nothing(start):
 
 def test_small_repaints_leave_the_same_screen_as_a_whole_one(start):
     terminal = start()
+    terminal.type(":rules 2e\r")  # no critical may stop to ask, whatever the dice do
     terminal.type(":add 竜王 x9 hp=5\r" + "anjan" * 4 + "uuu:note end\r").wait_for("end").settle()
     piecemeal = terminal.text
     terminal.screen.reset()
