@@ -19,7 +19,7 @@ def likely_target(state: State, attacker: Combatant, selected: Combatant | None)
     """Where the selection goes when a turn starts."""
 
     def is_foe(other: Combatant) -> bool:
-        return other.side != attacker.side and standing(other)
+        return other.side != attacker.side and standing(other) and not other.hidden
 
     if target := remembered(state, attacker):
         return target

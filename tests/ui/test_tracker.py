@@ -138,3 +138,8 @@ def test_a_long_list_follows_the_turn_and_then_the_selection(table_of):
     table = table_of(f"initiative keep\nadd Mira pc init=1\n{monsters}start").press("n" * 25)
     assert "▶26 Beast24x" in table.text
     assert " 2 Beast00x" in table.press("j").text
+
+
+def test_a_turn_does_not_open_on_a_hidden_foe(table_of):
+    script = "add Ash pc init=1\nadd Imp hp=3 hidden init=2\nadd Orc hp=5 init=3\nstart"
+    assert table_of(script).selected == ["Orc"]
