@@ -9,7 +9,7 @@ from critterm.combat.lasting import Id
 from critterm.combat.sheet import rollable
 from critterm.combat.state import Combatant, State
 from critterm.dice.calls import parse_call, parse_faces
-from critterm.errors import Refusal, quoted, unknown
+from critterm.errors import Refusal, nearest, quoted, unknown
 from critterm.language import names
 from critterm.language.context import Context
 from critterm.language.words import Word, items, split
@@ -218,10 +218,10 @@ class Arguments:
             raise self._stray(self.words[0])
 
     def _stray(self, word: Word) -> Refusal:
-        hint = str(unknown("", word.key or word.text, self._offered)).partition(";")[2]
-        near = hint.startswith(" did you mean")
+        near = nearest(word.key or word.text, self._offered)
+        hint = f"; did you mean {near}?" if near else f": {self.usage}"
         shown = f"{word.key}={word.text}" if word.key else word.text
-        return Refusal(f"unexpected {quoted(shown)}{f';{hint}' if near else f': {self.usage}'}")
+        return Refusal(f"unexpected {quoted(shown)}{hint}")
 
     def _words_that_go_on(self, raw: str) -> int:
         """How many more words belong to a list of names, so that quotes are rarely needed."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from critterm.combat import events as e
 from critterm.combat.answers import Answer
-from critterm.combat.figures import knocked_out
+from critterm.combat.figures import UNCONSCIOUS, knocked_out
 from critterm.combat.lasting import Bleeding, Gear, Id, Injury, Lasting
 from critterm.combat.sheet import Sheet
 from critterm.combat.state import Casting, Combatant, Defeated, Settings, State
@@ -49,7 +49,7 @@ def health_words(combatant: Combatant) -> str:
     """`unhurt`, `hurt`, `near death`, `down` or `dead`."""
     if isinstance(combatant, Glimpse):
         return combatant.health
-    if combatant.status in ("dead", "dying", "stable") or knocked_out(combatant):
+    if combatant.status in UNCONSCIOUS or knocked_out(combatant):
         return "dead" if combatant.dead else "down"
     if combatant.max_hp is not None and combatant.hp <= 0 and combatant.status == "up":
         return "felled"  # between the blow and the status that follows from it

@@ -43,8 +43,9 @@ class Attack(Command, verb="attack", acts=True):
         if not targets:
             raise Refusal(f"{play[who].name} has no target standing; name one")
         planned = self._swings(play, who)
-        allowed = [swing for swing in planned if not attacks.obstacle(play, swing)]
-        for why in dict.fromkeys(filter(None, (attacks.obstacle(play, it) for it in planned))):
+        obstacles = [attacks.obstacle(play, swing) for swing in planned]
+        allowed = [swing for swing, why in zip(planned, obstacles, strict=True) if not why]
+        for why in dict.fromkeys(filter(None, obstacles)):
             words = "loses an attack" if allowed else "should not be able to attack"
             play.tell("warning", f"{words} ({why})", who)
         chosen = allowed or planned
@@ -52,7 +53,7 @@ class Attack(Command, verb="attack", acts=True):
             chosen = chosen * len(targets)
         for spared in targets[len(chosen) :]:
             play.tell("warning", f"has no attack left for {play[spared].name}", who)
-        self._strike(play, chosen, targets, _standing(play, targets), insist=not allowed)
+        self._strike(play, chosen, targets, insist=not allowed)
 
     def _together(self, play: Play, attackers: list[Id], targets: list[Id]) -> None:
         """A group's attacks are spread over the targets, and those who cannot attack stay out."""
@@ -69,8 +70,7 @@ class Attack(Command, verb="attack", acts=True):
             elif not choices:
                 play.tell("warning", "has no target standing", who)
             else:
-                target = [choices[turn % len(choices)]]
-                self._strike(play, allowed, target, _standing(play, target), insist=False)
+                self._strike(play, allowed, [choices[turn % len(choices)]], insist=False)
                 turn += 1
         if not turn:
             raise Refusal("none of them can attack a target that is standing; name one")
@@ -79,17 +79,10 @@ class Attack(Command, verb="attack", acts=True):
         swings = list(attacks.swings(play, who, self.weapon))[: 1 if self.once else None]
         return [replace(it, bonus=self.bonus, situations=self.situations) for it in swings]
 
-    def _strike(
-        self,
-        play: Play,
-        swings: list[Swing],
-        targets: list[Id],
-        standing: list[Id],
-        *,
-        insist: bool,
-    ) -> None:
+    def _strike(self, play: Play, swings: list[Swing], targets: list[Id], *, insist: bool) -> None:
         """Swings stop when a fumble forbids them, and pass by a target who has just fallen."""
         who, held = swings[0].attacker, 0
+        standing = _standing(play, targets)
         for swing, target in zip(swings, cycle(targets)):
             if target in standing and not _standing(play, [target]):
                 target = next(iter(_standing(play, targets)), "")
@@ -225,9 +218,10 @@ class Afflict(Command, verb="condition", acts=True):
 
 
 def _living(play: Play, ids: tuple[Id, ...]) -> list[Id]:
-    living = [who for who in play.present(ids) if not play[who].dead]
+    present = play.present(ids)
+    living = [who for who in present if not play[who].dead]
     if not living:
-        raise Refusal(f"{play[play.present(ids)[0]].name} is dead")
+        raise Refusal(f"{play[present[0]].name} is dead")
     return living
 
 

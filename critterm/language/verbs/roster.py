@@ -13,7 +13,7 @@ from critterm.combat.commands.turns import SetInitiative
 from critterm.combat.fields import FIELD_HELP, FLAGS, with_fields
 from critterm.combat.sheet import Sheet, rollable
 from critterm.combat.state import Combatant
-from critterm.errors import Refusal, unknown
+from critterm.errors import Refusal, nearest, unknown
 from critterm.language.arguments import Arguments, integer
 from critterm.language.context import Context, Errand, Order
 from critterm.language.registry import verb
@@ -104,9 +104,8 @@ def refitted(recruit: Recruit, given: Mapping[str, str], context: Context) -> Re
 
 
 def _near_miss(name: str, context: Context) -> tuple[str, ...]:
-    names = {it.casefold(): it for it in context.bestiary().names(context.state.game.base)}
-    near = get_close_matches(name.casefold(), names, n=1, cutoff=0.85)
-    return tuple(f"{name} is not in the bestiary; did you mean {names[it]}?" for it in near)
+    near = nearest(name, context.bestiary().names(context.state.game.base), cutoff=0.85)
+    return (f"{name} is not in the bestiary; did you mean {near}?",) if near else ()
 
 
 def _count(words: Arguments) -> str | None:
